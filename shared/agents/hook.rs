@@ -1,0 +1,1 @@
+//! The hook protocol, in the one form that both agents obey.

@@ -1,0 +1,4 @@
+//! `curbs audit` and `curbs suggest`.
+
+#[derive(clap::Subcommand)]
+pub enum Command {}

@@ -1,0 +1,1 @@
+//! `curbs brief` and `curbs note`.

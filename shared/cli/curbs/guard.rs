@@ -1,0 +1,4 @@
+//! `curbs explain`.
+
+#[derive(clap::Args)]
+pub struct Explain {}

@@ -1,0 +1,51 @@
+//! The command line of curbs.
+
+pub mod audit;
+pub mod context;
+pub mod guard;
+pub mod recipes;
+pub mod setup;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// The subcommands that are safe with any arguments, and so get an allow rule. Each recipe gets
+/// its own besides.
+pub const HARMLESS: [&str; 3] = ["explain", "brief", "note"];
+
+/// Generate, install, check and audit the agents' allow and deny rules
+#[derive(Parser)]
+#[command(name = "curbs", version)]
+#[command(after_help = "Examples:
+  curbs init --dry-run
+  curbs explain 'git push --force'
+  curbs audit")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    #[command(flatten)]
+    Setup(setup::Command),
+    Explain(guard::Explain),
+    #[command(flatten)]
+    Audit(audit::Command),
+    /// Answer an agent's hook, given its event on stdin
+    #[command(subcommand, after_help = "Examples:\n  curbs hook pre-tool < event.json")]
+    Hook(Hook),
+}
+
+#[derive(Subcommand)]
+pub enum Hook {
+    /// Deny a destructive command or edit before it runs
+    #[command(after_help = "Examples:\n  curbs hook pre-tool < event.json")]
+    PreTool,
+    /// Keep the agent from finishing with changes that no full test pass covers
+    #[command(after_help = "Examples:\n  curbs hook stop < event.json")]
+    Stop,
+}
+
+pub fn command() -> clap::Command {
+    Cli::command()
+}

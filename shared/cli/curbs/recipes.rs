@@ -1,0 +1,1 @@
+//! `curbs run` and `curbs trust`.

@@ -1,0 +1,4 @@
+//! `curbs rules`, `init`, `uninstall` and `doctor`.
+
+#[derive(clap::Subcommand)]
+pub enum Command {}

@@ -1,0 +1,42 @@
+//! The command lines of all five programs: the one source of help, completions, the reference and
+//! the allow rules.
+
+pub mod curbs;
+pub mod fetch_ci;
+pub mod quiet_test;
+pub mod safe_aws;
+pub mod safe_git;
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+/// Each wrapper's definition.
+pub fn wrappers() -> [clap::Command; 4] {
+    [safe_git::command(), safe_aws::command(), quiet_test::command(), fetch_ci::command()]
+}
+
+/// The definitions of all five programs.
+pub fn programs() -> Vec<clap::Command> {
+    wrappers().into_iter().chain([curbs::command()]).collect()
+}
+
+// The flags of every command that prints a report.
+#[derive(Args, Clone, Copy, Debug, Default)]
+pub struct OutputFlags {
+    /// Most bytes to print; 0 is no limit
+    #[arg(long, global = true, value_name = "BYTES")]
+    pub budget: Option<usize>,
+
+    /// Print the answer as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+// The flag of every command that works in a project.
+#[derive(Args, Clone, Debug, Default)]
+pub struct DirFlag {
+    /// Work in DIR, which must be in the project, one of its worktrees or a root
+    #[arg(short = 'C', global = true, value_name = "DIR")]
+    pub dir: Option<PathBuf>,
+}

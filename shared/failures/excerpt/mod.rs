@@ -1,0 +1,1 @@
+//! Picks the lines of a log that explain its failure.

@@ -1,0 +1,3 @@
+//! Pure readers of test reports and logs.
+
+pub mod excerpt;

@@ -1,0 +1,133 @@
+//! Reading and replacing the small text files that people edit.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use rustix::fs::{Mode, OFlags};
+
+/// The user's home directory, from the trusted environment.
+pub fn home() -> Result<PathBuf> {
+    std::env::home_dir().context("HOME is not set")
+}
+
+/// The directory in `variable` if that is absolute, or else `default` under the home directory.
+pub fn dir_from_env(variable: &str, default: &str) -> Result<PathBuf> {
+    match std::env::var_os(variable).map(PathBuf::from) {
+        Some(dir) if dir.is_absolute() => Ok(dir),
+        _ => Ok(home()?.join(default)),
+    }
+}
+
+/// Where `path` leads once symlinks are followed, even if its last components do not exist yet.
+pub fn resolve(path: &Path) -> Result<PathBuf> {
+    const MAX_LINKS: usize = 40;
+    let mut pending = std::path::absolute(path)?;
+    'links: for _ in 0..MAX_LINKS {
+        let mut real = PathBuf::new();
+        let mut components = pending.components();
+        while let Some(component) = components.next() {
+            if component == Component::ParentDir {
+                real.pop();
+                continue;
+            }
+            real.push(component);
+            if let Ok(target) = fs::read_link(&real) {
+                real.pop();
+                pending = real.join(target).join(components.as_path());
+                continue 'links;
+            }
+        }
+        return Ok(real);
+    }
+    bail!("{}: too many levels of symbolic links", path.display())
+}
+
+/// Opens a regular file, or gives `None` if there is none. A pipe or device is an error, not a hang.
+pub fn open(path: &Path) -> Result<Option<File>> {
+    let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let file = match rustix::fs::open(path, flags, Mode::empty()) {
+        Err(errno) if matches!(errno.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
+        opened => File::from(opened.with_context(|| format!("cannot read {}", path.display()))?),
+    };
+    ensure!(file.metadata()?.is_file(), "{} is not a regular file", path.display());
+    Ok(Some(file))
+}
+
+/// Reads a UTF-8 file of at most `limit` bytes exactly as it is, or gives `None` if there is none.
+pub fn read_text(path: &Path, limit: u64) -> Result<Option<String>> {
+    let Some(file) = open(path)? else {
+        return Ok(None);
+    };
+    let mut bytes = Vec::new();
+    file.take(limit + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(bytes.len() as u64 <= limit, "{} is over the limit of {limit} bytes", path.display());
+    String::from_utf8(bytes)
+        .map(Some)
+        .with_context(|| format!("{} is not UTF-8 text; save it as UTF-8", path.display()))
+}
+
+/// Replaces a file in one step, making its directory if needed. A symlink stays one, and the
+/// file keeps its mode.
+pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
+    let write = || -> Result<()> {
+        let target = resolve(path)?;
+        let dir = target.parent().context("it has no directory")?;
+        fs::create_dir_all(dir)?;
+        let mut draft = tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o666)).tempfile_in(dir)?;
+        if let Ok(old) = fs::metadata(&target) {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.write_all(contents)?;
+        draft.as_file().sync_all()?;
+        draft.persist(&target)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::symlink;
+
+    use super::*;
+
+    #[test]
+    fn resolve_follows_links_whose_target_does_not_exist() {
+        let scratch = tempfile::tempdir().unwrap();
+        let root = scratch.path().canonicalize().unwrap();
+        symlink("../outside/new", root.join("link")).unwrap();
+        symlink("loop", root.join("loop")).unwrap();
+        let outside = root.parent().unwrap().join("outside/new/file");
+        assert_eq!(resolve(&root.join("missing/../link/file")).unwrap(), outside);
+        assert!(resolve(&root.join("loop")).is_err());
+    }
+
+    #[test]
+    fn replace_keeps_the_link_and_the_mode() {
+        let scratch = tempfile::tempdir().unwrap();
+        let (real, link) = (scratch.path().join("real"), scratch.path().join("link"));
+        fs::write(&real, "old").unwrap();
+        fs::set_permissions(&real, fs::Permissions::from_mode(0o600)).unwrap();
+        symlink(&real, &link).unwrap();
+        replace(&link, b"new").unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read_to_string(&real).unwrap(), "new");
+        assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o600);
+    }
+
+    #[test]
+    fn read_text_names_what_is_wrong() {
+        let scratch = tempfile::tempdir().unwrap();
+        let path = scratch.path().join("file");
+        let failure = |path: &Path| read_text(path, 4).unwrap_err().to_string();
+        assert_eq!(read_text(&path, 4).unwrap(), None);
+        assert!(failure(scratch.path()).contains("not a regular file"));
+        fs::write(&path, "12345").unwrap();
+        assert!(failure(&path).contains("limit of 4 bytes"));
+        fs::write(&path, b"\xff\xfe").unwrap();
+        assert!(failure(&path).contains("not UTF-8"));
+    }
+}

@@ -1,0 +1,1 @@
+//! Finds a repository, checks its scope, and runs hardened git in it.

@@ -1,0 +1,134 @@
+//! The JSON form of a report: sanitized, and still valid when the budget cuts it.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::page::cut_notice;
+use super::sanitize;
+use super::streams::IN_ACTIONS;
+
+/// Strings up to this many bytes are names and verdicts, and are never shortened.
+const SHORT_STRING: usize = 200;
+
+/// One shortened array or string, listed under the report's `omitted` key.
+#[derive(Serialize)]
+struct Omission {
+    /// A JSON pointer to it.
+    path: String,
+    count: usize,
+    unit: &'static str,
+}
+
+/// One line of JSON, and a notice if it is not the whole value.
+pub(super) fn render(value: Value, budget: usize, whole: &str) -> (String, Vec<String>) {
+    let value = sanitized(value);
+    let text = line(&value);
+    if text.len() <= budget {
+        return (text, Vec::new());
+    }
+    // One allowance applies to every array and string, so the largest give way first.
+    let (mut fits, mut too_big) = (0, budget);
+    while too_big - fits > 1 {
+        let middle = fits + (too_big - fits) / 2;
+        if shortened(&value, middle, whole).is_some_and(|short| short.len() <= budget) {
+            fits = middle;
+        } else {
+            too_big = middle;
+        }
+    }
+    match shortened(&value, fits, whole) {
+        Some(short) if short.len() < text.len() => {
+            let how_much = format!("{} bytes of JSON", text.len() - short.len());
+            (short, vec![format!("[{}]", cut_notice(&how_much, whole))])
+        }
+        _ => (text, Vec::new()),
+    }
+}
+
+fn shortened(value: &Value, allowance: usize, whole: &str) -> Option<String> {
+    let mut omitted = Vec::new();
+    let mut short = shorten(value, allowance, "", &mut omitted);
+    if omitted.is_empty() {
+        return None;
+    }
+    if let Value::Object(report) = &mut short {
+        report.insert("omitted".into(), serde_json::json!({ "parts": omitted, "command": sanitize(whole) }));
+    }
+    Some(line(&short))
+}
+
+/// Keeps about `allowance` bytes of each array and string in `value`.
+fn shorten(value: &Value, allowance: usize, path: &str, omitted: &mut Vec<Omission>) -> Value {
+    match value {
+        Value::String(text) if text.len() > allowance.max(SHORT_STRING) => {
+            let end = text.floor_char_boundary(allowance.max(SHORT_STRING));
+            omitted.push(Omission { path: path.into(), count: text.len() - end, unit: "bytes" });
+            text[..end].into()
+        }
+        Value::Array(items) => {
+            let (mut kept, mut left) = (Vec::new(), allowance);
+            while left > 0 && kept.len() < items.len() {
+                let item = shorten(&items[kept.len()], allowance, &format!("{path}/{}", kept.len()), omitted);
+                left = left.saturating_sub(item.to_string().len() + 1);
+                kept.push(item);
+            }
+            if kept.len() < items.len() {
+                omitted.push(Omission { path: path.into(), count: items.len() - kept.len(), unit: "items" });
+            }
+            kept.into()
+        }
+        Value::Object(fields) => fields
+            .iter()
+            .map(|(key, field)| {
+                let path = format!("{path}/{}", key.replace('~', "~0").replace('/', "~1"));
+                (key.clone(), shorten(field, allowance, &path, omitted))
+            })
+            .collect(),
+        other => other.clone(),
+    }
+}
+
+fn sanitized(value: Value) -> Value {
+    match value {
+        Value::String(text) => sanitize(&text).into(),
+        Value::Array(items) => items.into_iter().map(sanitized).collect(),
+        Value::Object(fields) => {
+            fields.into_iter().map(|(key, field)| (sanitize(&key).into_owned(), sanitized(field))).collect()
+        }
+        other => other,
+    }
+}
+
+fn line(value: &Value) -> String {
+    let text = format!("{value}\n");
+    // `##[` occurs only inside strings, where an escape means the same to a JSON reader.
+    if *IN_ACTIONS { text.replace("##[", "##\\u005b") } else { text }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_cut_report_is_valid_and_says_what_is_missing() {
+        let rows: Vec<_> = (0..500).map(|n| json!({ "id": n })).collect();
+        let report = json!({ "verdict": "fail", "log": "é".repeat(5000), "rows": rows });
+        let (text, notices) = render(report, 2000, "tool --budget 0");
+        assert!((1800..=2000).contains(&text.len()), "{}", text.len());
+        let cut: Value = serde_json::from_str(&text).unwrap();
+        let left = |n: usize| cut["omitted"]["parts"][n]["count"].as_u64().unwrap() as usize;
+        assert_eq!(cut["verdict"], "fail");
+        assert_eq!(cut["log"].as_str().unwrap().len() + left(0), 10_000);
+        assert_eq!(cut["rows"].as_array().unwrap().len() + left(1), 500);
+        assert_eq!(cut["omitted"]["command"], "tool --budget 0");
+        assert!(notices[0].ends_with("not shown: tool --budget 0]"));
+    }
+
+    #[test]
+    fn keys_and_strings_are_sanitized() {
+        let (text, _) = render(json!({ "a\u{200b}": ["\x1b[2Jhttps://me:hunter2@host/"] }), usize::MAX, "");
+        assert_eq!(text, "{\"a\":[\"https://me:[redacted]@host/\"]}\n");
+    }
+}

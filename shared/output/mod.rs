@@ -1,0 +1,142 @@
+//! The only writer. Everything a command prints or saves is cleaned, then redacted, then fitted
+//! to the budget, in that order.
+
+mod clean;
+mod json;
+mod page;
+mod progress;
+mod redact;
+mod store;
+mod streams;
+mod verbatim;
+pub mod words;
+
+use std::borrow::Cow;
+
+use anyhow::Result;
+use serde::Serialize;
+
+pub use clean::{clean, defuse, visible};
+pub use page::Page;
+pub use progress::Progress;
+pub use redact::{Redactor, SecretPattern, also_redact, redact, secret_kind};
+pub use store::Store;
+pub use streams::{confirm, warn};
+pub use verbatim::{Verbatim, Written};
+
+use crate::cli::OutputFlags;
+use crate::{Error, Exit};
+
+/// The budget of a command that has none of its own.
+pub const DEFAULT_BUDGET: usize = 16_000;
+
+/// A command's answer. Text and `--json` are two renderings of this one value.
+pub trait Report: Serialize {
+    /// Writes the text form: the verdict first, the next step last.
+    fn render(&self, page: &mut Page);
+
+    fn exit(&self) -> Exit {
+        Exit::Done
+    }
+
+    /// The command that shows everything, for when the budget cuts the report.
+    fn whole(&self) -> String {
+        words::rerun_without_budget()
+    }
+}
+
+/// How the user asked for the answer.
+#[derive(Clone, Copy, Debug)]
+pub struct Output {
+    flags: OutputFlags,
+    default_budget: usize,
+}
+
+impl Output {
+    /// `default_budget` applies when `--budget` is absent; 0 is no limit.
+    pub fn new(flags: OutputFlags, default_budget: usize) -> Self {
+        Self { flags, default_budget }
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.flags.json
+    }
+
+    /// The most bytes a report may take.
+    pub fn budget(&self) -> usize {
+        limit(self.flags.budget.unwrap_or(self.default_budget))
+    }
+
+    /// Prints a report and gives its exit code.
+    pub fn print(&self, report: &impl Report) -> Result<Exit> {
+        if self.flags.json {
+            let (text, notices) = json::render(serde_json::to_value(report)?, self.budget(), &report.whole());
+            streams::out(text.as_bytes())?;
+            notices.iter().for_each(|notice| warn(notice));
+        } else {
+            let (text, notices) = self.page(report).finish();
+            streams::out(text.as_bytes())?;
+            streams::repeat_past_pipe(&notices);
+        }
+        Ok(report.exit())
+    }
+
+    /// The text that [`print`](Self::print) would show, for saving or embedding.
+    pub fn text(&self, report: &impl Report) -> String {
+        self.page(report).finish().0
+    }
+
+    /// A writer for bytes that another program will read, uncut unless `--budget` was given.
+    pub fn verbatim(&self) -> Verbatim {
+        Verbatim::new(limit(self.flags.budget.unwrap_or(0)))
+    }
+
+    fn page(&self, report: &impl Report) -> Page {
+        let mut page = Page::new(self.budget(), report.whole());
+        report.render(&mut page);
+        page
+    }
+}
+
+fn limit(budget: usize) -> usize {
+    if budget == 0 { usize::MAX } else { budget }
+}
+
+/// Text made fit to show or save: cleaned, then redacted.
+pub fn sanitize(text: &str) -> Cow<'_, str> {
+    match clean(text) {
+        Cow::Borrowed(text) => redact(text),
+        Cow::Owned(text) => Cow::Owned(redact(&text).into_owned()),
+    }
+}
+
+/// A value as one line of JSON, every string in it sanitized.
+pub fn to_json(value: &impl Serialize) -> Result<String> {
+    Ok(json::render(serde_json::to_value(value)?, usize::MAX, "").0)
+}
+
+/// Prints, as it is, text that curbs generated for another program: rules, completions, a hook's
+/// answer. Anything fetched that it quotes must already be sanitized.
+pub fn print_generated(text: &str) -> Result<Exit> {
+    streams::out(text.as_bytes())?;
+    Ok(Exit::Done)
+}
+
+/// Tells the user why the command ended early, and gives the exit code.
+pub(crate) fn explain_failure(error: &anyhow::Error) -> Exit {
+    let error = match error.downcast_ref::<clap::Error>() {
+        Some(help) if !help.use_stderr() => return print_generated(&help.to_string()).unwrap_or(Exit::NoAnswer),
+        Some(usage) => Error::usage(usage.to_string().trim_start_matches("error: ").trim_end()),
+        None => Error::flatten(error),
+    };
+    let label = if error.kind == Exit::Refused { "refused" } else { "error" };
+    warn(&format!("{label}: {}", error.message));
+    if let Some(hint) = &error.hint {
+        warn(&format!("hint: {hint}"));
+    }
+    if std::env::args_os().take_while(|word| word != "--").any(|word| word == "--json") {
+        // The cause is already on stderr, so a second failure has nothing to add.
+        let _ = to_json(&serde_json::json!({ "error": error })).and_then(|text| print_generated(&text));
+    }
+    error.kind
+}

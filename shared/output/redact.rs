@@ -1,0 +1,216 @@
+//! Finds secrets in text by the patterns of `policies/secret-patterns.toml`, and replaces them.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::{LazyLock, OnceLock};
+
+use aho_corasick::AhoCorasick;
+use regex::bytes::{Regex, RegexBuilder};
+use serde::Deserialize;
+
+const BUILT_IN: &str = include_str!("../../policies/secret-patterns.toml");
+const MASK: &[u8] = b"[redacted]";
+
+static USER_PATTERNS: OnceLock<Vec<SecretPattern>> = OnceLock::new();
+static SCANNER: LazyLock<Scanner> = LazyLock::new(Scanner::new);
+
+/// One kind of secret.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SecretPattern {
+    name: String,
+    /// Compiling is the slow part, so it waits until a line holds one of these, in any letter case.
+    keywords: Vec<String>,
+    /// The secret is the first group that matched, or else the whole match.
+    regex: String,
+    /// A value that matches this is code or a placeholder, not a secret.
+    unless: Option<String>,
+    #[serde(skip)]
+    compiled: OnceLock<Regex>,
+    #[serde(skip)]
+    compiled_unless: OnceLock<Regex>,
+}
+
+impl SecretPattern {
+    /// Says what is wrong with a pattern that a user wrote.
+    pub fn check(&self) -> Result<(), String> {
+        if self.keywords.is_empty() || self.keywords.iter().any(String::is_empty) {
+            return Err("`keywords` needs at least one word, and no empty one".into());
+        }
+        for source in [&self.regex].into_iter().chain(&self.unless) {
+            compile(source).map_err(|error| error.to_string())?;
+        }
+        Ok(())
+    }
+
+    fn literal(name: String, value: &str) -> Self {
+        let keywords = vec![value[..value.floor_char_boundary(8)].to_owned()];
+        let (compiled, compiled_unless) = Default::default();
+        Self { name, keywords, regex: regex::escape(value), unless: None, compiled, compiled_unless }
+    }
+
+    fn find<'a>(&'a self, line: &'a [u8]) -> impl Iterator<Item = Range<usize>> + 'a {
+        let checked = |source: &str| compile(source).expect("patterns are checked before use");
+        let excused = move |value: &[u8]| {
+            let unless = self.unless.as_deref().map(|source| self.compiled_unless.get_or_init(|| checked(source)));
+            value.starts_with(&MASK[..MASK.len() - 1]) || unless.is_some_and(|unless| unless.is_match(value))
+        };
+        self.compiled
+            .get_or_init(|| checked(&self.regex))
+            .captures_iter(line)
+            .map(|groups| groups.iter().skip(1).flatten().next().unwrap_or(groups.get_match()))
+            .filter(move |value| !value.is_empty() && !excused(value.as_bytes()))
+            .map(|value| value.range())
+    }
+}
+
+fn compile(source: &str) -> Result<Regex, regex::Error> {
+    RegexBuilder::new(source).unicode(false).build()
+}
+
+/// Adds the user's own patterns. The policy calls this as it loads, before anything is printed.
+pub fn also_redact(patterns: Vec<SecretPattern>) {
+    USER_PATTERNS.get_or_init(|| patterns);
+}
+
+/// The values of this process's secret-named variables, which a child may print with no name beside them.
+fn environment_secrets() -> impl Iterator<Item = SecretPattern> {
+    std::env::vars_os().filter_map(|(name, value)| {
+        let (name, value) = (name.into_string().ok()?, value.into_string().ok()?);
+        let named = ["TOKEN", "SECRET", "PASSWORD", "_KEY"].iter().any(|end| name.ends_with(end));
+        let plausible =
+            (12..4096).contains(&value.len()) && !value.starts_with('/') && !value.contains(char::is_whitespace);
+        (named && plausible).then(|| SecretPattern::literal(format!("value of {name}"), &value))
+    })
+}
+
+struct Scanner {
+    patterns: Vec<SecretPattern>,
+    keywords: AhoCorasick,
+    /// For each keyword, the index of its pattern.
+    owners: Vec<usize>,
+}
+
+impl Scanner {
+    fn new() -> Self {
+        #[derive(Deserialize)]
+        struct File {
+            patterns: Vec<SecretPattern>,
+        }
+        let File { mut patterns } = toml::from_str(BUILT_IN).expect("the built-in patterns are valid");
+        patterns.extend(USER_PATTERNS.get().into_iter().flatten().cloned().chain(environment_secrets()));
+        let owners =
+            patterns.iter().enumerate().flat_map(|(index, pattern)| vec![index; pattern.keywords.len()]).collect();
+        let keywords = AhoCorasick::builder()
+            .ascii_case_insensitive(true)
+            .build(patterns.iter().flat_map(|pattern| &pattern.keywords))
+            .expect("the keywords are few and short");
+        Self { patterns, keywords, owners }
+    }
+
+    fn secrets(&self, line: &[u8]) -> Vec<(Range<usize>, &str)> {
+        let mut candidates: Vec<usize> = Vec::new();
+        for keyword in self.keywords.find_overlapping_iter(line) {
+            if !candidates.contains(&self.owners[keyword.pattern()]) {
+                candidates.push(self.owners[keyword.pattern()]);
+            }
+        }
+        candidates.sort_unstable();
+        let patterns = candidates.into_iter().map(|index| &self.patterns[index]);
+        patterns.flat_map(|pattern| pattern.find(line).map(|range| (range, pattern.name.as_str()))).collect()
+    }
+}
+
+/// Redacts a stream that arrives in whole lines. The number of lines never changes.
+#[derive(Default)]
+pub struct Redactor {
+    /// How many more lines may pass without key material before a private key counts as over.
+    key_patience: usize,
+    found: usize,
+}
+
+impl Redactor {
+    /// How many secrets have been replaced so far.
+    pub fn found(&self) -> usize {
+        self.found
+    }
+
+    pub fn text<'a>(&mut self, lines: &'a str) -> Cow<'a, str> {
+        match self.bytes(lines.as_bytes()) {
+            Cow::Borrowed(_) => Cow::Borrowed(lines),
+            Cow::Owned(bytes) => Cow::Owned(String::from_utf8_lossy(&bytes).into_owned()),
+        }
+    }
+
+    pub fn bytes<'a>(&mut self, lines: &'a [u8]) -> Cow<'a, [u8]> {
+        let (mut redacted, mut copied, mut start) = (Vec::new(), 0, 0);
+        while start < lines.len() {
+            if self.key_patience == 0 {
+                let Some(keyword) = SCANNER.keywords.find(&lines[start..]) else { break };
+                start += memchr::memrchr(b'\n', &lines[start..start + keyword.start()]).map_or(0, |end| end + 1);
+            }
+            let end = memchr::memchr(b'\n', &lines[start..]).map_or(lines.len(), |end| start + end);
+            for secret in self.secrets(&lines[start..end]) {
+                if start + secret.start >= copied {
+                    redacted.extend_from_slice(&lines[copied..start + secret.start]);
+                    redacted.extend_from_slice(MASK);
+                    self.found += 1;
+                }
+                copied = copied.max(start + secret.end);
+            }
+            start = end + 1;
+        }
+        if redacted.is_empty() {
+            return Cow::Borrowed(lines);
+        }
+        redacted.extend_from_slice(&lines[copied..]);
+        Cow::Owned(redacted)
+    }
+
+    fn secrets(&mut self, line: &[u8]) -> Vec<Range<usize>> {
+        let mut secrets: Vec<_> = SCANNER.secrets(line).into_iter().map(|(range, _)| range).collect();
+        secrets.extend(self.key_material(line));
+        secrets.sort_by_key(|secret| secret.start);
+        secrets
+    }
+
+    /// The base64 on a line between the markers of a private key. Whatever stands before it (a
+    /// diff sign, a timestamp) stays.
+    fn key_material(&mut self, line: &[u8]) -> Option<Range<usize>> {
+        // Room for the `Proc-Type` and `DEK-Info` headers and the blank line after them.
+        const HEADER_LINES: usize = 4;
+        static MATERIAL: LazyLock<Regex> = LazyLock::new(|| {
+            compile(r#"([A-Za-z0-9/][A-Za-z0-9+/]{39,}=*)|(?:^|[\s"'+-])([A-Za-z0-9/][A-Za-z0-9+/]{3,}=*)(?:\\n)?["',+\s]*$"#)
+                .expect("the pattern is valid")
+        });
+        let has = |marker: &[u8]| memchr::memmem::find(line, marker).is_some();
+        if has(b"PRIVATE KEY") {
+            self.key_patience = if has(b"-----BEGIN") && !has(b"-----END") { HEADER_LINES } else { 0 };
+            return None;
+        }
+        let after_material = self.key_patience == usize::MAX;
+        if self.key_patience == 0 {
+            return None;
+        }
+        let groups = MATERIAL.captures(line);
+        // A short word is the key's last line only when full lines came just before it.
+        let material = groups.and_then(|groups| groups.get(1).or(groups.get(2).filter(|_| after_material)));
+        self.key_patience = match material {
+            Some(_) => usize::MAX,
+            None if after_material => 0,
+            None => self.key_patience - 1,
+        };
+        material.map(|material| material.range())
+    }
+}
+
+/// Replaces every secret in `text`.
+pub fn redact(text: &str) -> Cow<'_, str> {
+    Redactor::default().text(text)
+}
+
+/// The kind of the first secret in `text`, for saying what sits somewhere without showing it.
+pub fn secret_kind(text: &str) -> Option<&'static str> {
+    let named = text.lines().find_map(|line| Some(SCANNER.secrets(line.as_bytes()).first()?.1));
+    named.or_else(|| (redact(text) != text).then_some("private key"))
+}

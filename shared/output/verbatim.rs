@@ -1,0 +1,83 @@
+//! Streams bytes that another program will read, changed only by redaction.
+
+use anyhow::Result;
+
+use super::redact::Redactor;
+use super::streams;
+
+const FLUSH_AT: usize = 1 << 15;
+
+/// Passes whole lines to stdout until the budget is spent.
+pub struct Verbatim {
+    budget: usize,
+    redactor: Redactor,
+    partial: Vec<u8>,
+    ready: Vec<u8>,
+    written: Written,
+}
+
+/// What became of the bytes. The caller owes the reader a notice for any that differ or are missing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Written {
+    pub bytes: usize,
+    /// Secrets that were replaced.
+    pub redacted: usize,
+    /// Bytes that were offered after the budget ran out.
+    pub left_out: usize,
+    /// The reader closed the pipe.
+    pub closed: bool,
+}
+
+impl Verbatim {
+    /// `budget` is the most bytes to write.
+    pub fn new(budget: usize) -> Self {
+        Self {
+            budget,
+            redactor: Redactor::default(),
+            partial: Vec::new(),
+            ready: Vec::new(),
+            written: Written::default(),
+        }
+    }
+
+    /// Takes the next chunk, and says whether more would be shown.
+    pub fn write(&mut self, chunk: &[u8]) -> Result<bool> {
+        let (lines, rest) = chunk.split_at(memchr::memrchr(b'\n', chunk).map_or(0, |end| end + 1));
+        if !lines.is_empty() {
+            self.partial.extend_from_slice(lines);
+            self.admit_partial();
+        }
+        self.partial.extend_from_slice(rest);
+        if self.ready.len() >= FLUSH_AT {
+            self.flush()?;
+        }
+        Ok(self.written.left_out == 0 && !self.written.closed)
+    }
+
+    pub fn finish(mut self) -> Result<Written> {
+        self.admit_partial();
+        self.flush()?;
+        Ok(Written { redacted: self.redactor.found(), ..self.written })
+    }
+
+    fn admit_partial(&mut self) {
+        let lines = self.redactor.bytes(&self.partial);
+        let room = if self.written.left_out == 0 { self.budget - self.written.bytes } else { 0 };
+        let end = match lines.get(..room) {
+            Some(start) if room < lines.len() => {
+                start.iter().rposition(|byte| b"\n\0".contains(byte)).map_or(0, |end| end + 1)
+            }
+            _ => lines.len(),
+        };
+        self.ready.extend_from_slice(&lines[..end]);
+        self.written.bytes += end;
+        self.written.left_out += lines.len() - end;
+        self.partial.clear();
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.written.closed |= !streams::out(&self.ready)?;
+        self.ready.clear();
+        Ok(())
+    }
+}

@@ -1,0 +1,95 @@
+//! Wording that all five commands share.
+
+use std::path::Path;
+use std::time::Duration;
+
+/// `1 file`, `2 files`. For nouns whose plural adds an s.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `0.4s`, `12s`, `3m05s`, `2h10m`, `4d`.
+pub fn duration(time: Duration) -> String {
+    match time.as_secs() {
+        0..10 => format!("{:.1}s", time.as_secs_f64()),
+        seconds @ 10..60 => format!("{seconds}s"),
+        seconds @ 60..3600 => format!("{}m{:02}s", seconds / 60, seconds % 60),
+        seconds @ 3600..172_800 => format!("{}h{:02}m", seconds / 3600, seconds % 3600 / 60),
+        seconds => format!("{}d", seconds / 86_400),
+    }
+}
+
+/// A command line to paste, quoted so that both agents' allow rules still match it.
+pub fn command(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let quote = |word: &str| {
+        let bare = |c: char| c.is_ascii_alphanumeric() || "-_./:=,+@%".contains(c);
+        if !word.is_empty() && word.chars().all(bare) {
+            word.to_owned()
+        } else {
+            format!("'{}'", word.replace('\'', r"'\''"))
+        }
+    };
+    words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
+}
+
+/// The name this program is allow-listed under, then its arguments less any `--budget`.
+pub fn arguments_without_budget() -> Vec<String> {
+    without_budget(std::env::args_os().map(|word| word.to_string_lossy().into_owned()))
+}
+
+/// This very command, with no limit on its output.
+pub fn rerun_without_budget() -> String {
+    let mut words = arguments_without_budget();
+    // Allow rules for `curbs` name a subcommand, so there the flag cannot come first.
+    let at = if words[0] == "curbs" { words.iter().take_while(|word| *word != "--").count() } else { 1 };
+    words.splice(at..at, ["--budget".into(), "0".into()]);
+    command(words)
+}
+
+fn without_budget(mut words: impl Iterator<Item = String>) -> Vec<String> {
+    let program = words.next().unwrap_or_default();
+    let mut kept = vec![Path::new(&program).file_name().unwrap_or_default().to_string_lossy().into_owned()];
+    while let Some(word) = words.next() {
+        match word.as_str() {
+            "--" => kept.extend([word].into_iter().chain(words.by_ref())),
+            "--budget" => drop(words.next()),
+            _ if word.starts_with("--budget=") => {}
+            _ => kept.push(word),
+        }
+    }
+    kept
+}
+
+/// Shortens a line to about `limit` bytes, saying how much went. Sanitize it first.
+pub fn clip(line: &str, limit: usize) -> String {
+    let end = line.floor_char_boundary(limit);
+    match line.len() - end {
+        0..=16 => line.to_owned(),
+        left => format!("{}…[+{left} bytes]", &line[..end]),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn commands_are_quoted_for_the_agents() {
+        assert_eq!(
+            command(["safe-git", "--format=%h", "HEAD~1", "it's", ""]),
+            r"safe-git --format=%h 'HEAD~1' 'it'\''s' ''"
+        );
+    }
+
+    #[test]
+    fn only_our_own_budget_flag_is_removed() {
+        let typed = "/bin/safe-git --budget 9 log --budget=8 -- --budget".split(' ').map(String::from);
+        assert_eq!(without_budget(typed), ["safe-git", "log", "--", "--budget"]);
+    }
+
+    #[test]
+    fn durations_are_short() {
+        let shown = [400, 12_000, 185_000, 7_800_000, 400_000_000].map(|ms| duration(Duration::from_millis(ms)));
+        assert_eq!(shown, ["0.4s", "12s", "3m05s", "2h10m", "4d"]);
+    }
+}

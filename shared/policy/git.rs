@@ -1,0 +1,7 @@
+//! `[git]`: what safe-git may reach.
+
+use serde::Deserialize;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct User {}

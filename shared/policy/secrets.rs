@@ -1,0 +1,144 @@
+//! Which files hold secrets, by their path.
+
+use std::path::Path;
+use std::sync::{LazyLock, OnceLock};
+
+use globset::{GlobBuilder, GlobMatcher};
+use serde::Deserialize;
+
+use super::Policy;
+use crate::output::SecretPattern;
+
+static BUILT_IN: LazyLock<User> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../policies/secret-paths.toml")).expect("the built-in secret paths are valid")
+});
+
+/// `[secrets]` in the user's policy.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct User {
+    paths: Vec<PathPattern>,
+    except: Vec<PathPattern>,
+    patterns: Vec<CheckedPattern>,
+}
+
+/// `[secrets]` in a project's policy.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Project {
+    paths: Vec<PathPattern>,
+}
+
+impl User {
+    pub(super) fn patterns(&self) -> Vec<SecretPattern> {
+        self.patterns.iter().map(|checked| checked.0.clone()).collect()
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "SecretPattern")]
+struct CheckedPattern(SecretPattern);
+
+impl TryFrom<SecretPattern> for CheckedPattern {
+    type Error = String;
+
+    fn try_from(pattern: SecretPattern) -> Result<Self, String> {
+        pattern.check().map(|()| Self(pattern))
+    }
+}
+
+/// A glob that matches at any depth and in any letter case, and covers what is below a folder.
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+struct PathPattern {
+    written: String,
+    /// Text that every match contains. Compiling is slow, so it waits for a path that has this.
+    clue: String,
+    glob: globset::Glob,
+    matcher: OnceLock<GlobMatcher>,
+}
+
+impl TryFrom<String> for PathPattern {
+    type Error = globset::Error;
+
+    fn try_from(written: String) -> Result<Self, globset::Error> {
+        let lower = written.trim_start_matches("~/").trim_start_matches("./").trim_matches('/').to_lowercase();
+        let glob = GlobBuilder::new(&format!("**/{lower}")).literal_separator(true).build()?;
+        let before_groups = lower.split(['[', '{', '\\']).next().unwrap_or_default();
+        let clue = before_groups.split(['*', '?', '/']).max_by_key(|run| run.len()).unwrap_or_default().to_owned();
+        Ok(Self { written, clue, glob, matcher: OnceLock::new() })
+    }
+}
+
+impl PathPattern {
+    fn covers(&self, lower: &str) -> bool {
+        lower.contains(&self.clue) && {
+            let matcher = self.matcher.get_or_init(|| self.glob.compile_matcher());
+            Path::new(lower).ancestors().any(|path| matcher.is_match(path))
+        }
+    }
+}
+
+/// The secret paths of all three layers.
+#[derive(Clone, Copy)]
+pub struct SecretPaths<'a>(&'a Policy);
+
+impl Policy {
+    pub fn secret_paths(&self) -> SecretPaths<'_> {
+        SecretPaths(self)
+    }
+}
+
+impl<'a> SecretPaths<'a> {
+    /// The pattern that makes `path` a secret, if one does. Give the path relative to its project,
+    /// or the folders above the project count too.
+    pub fn matching(&self, path: &Path) -> Option<&'a str> {
+        let lower = path.to_string_lossy().to_lowercase();
+        let first = |patterns: &'a [PathPattern]| patterns.iter().find(|pattern| pattern.covers(&lower));
+        let (user, project) = (&self.0.user.secrets, &self.0.local.secrets);
+        // An exception lifts only the patterns of its own layer and the one before.
+        let built_in = || first(&BUILT_IN.paths).filter(|_| first(&BUILT_IN.except).is_none());
+        let trusted = first(&user.paths).or_else(built_in).filter(|_| first(&user.except).is_none());
+        trusted.or_else(|| first(&project.paths)).map(|pattern| pattern.written.as_str())
+    }
+
+    pub fn is_secret(&self, path: &Path) -> bool {
+        self.matching(path).is_some()
+    }
+
+    /// Every pattern as it was written, before exceptions.
+    pub fn patterns(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let layers = BUILT_IN.paths.iter().chain(&self.0.user.secrets.paths).chain(&self.0.local.secrets.paths);
+        layers.map(|pattern| pattern.written.as_str())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn policy(user: &str, project: &str) -> Policy {
+        let (user, local) = (toml::from_str(user).unwrap(), toml::from_str(project).unwrap());
+        Policy { user, local, ..Policy::built_in_at(Path::new("/")).unwrap() }
+    }
+
+    #[test]
+    fn built_in_paths_match_at_any_depth_and_in_any_case() {
+        let policy = policy("", "");
+        for path in [".env", "api/.ENV.local", "secrets/k", "a/secrets/b/c", "tls/server.key", ".aws/credentials"] {
+            assert!(policy.secret_paths().is_secret(Path::new(path)), "{path}");
+        }
+        for path in [".env.example", "src/env.rs", "src/secrets.rs", "src/secrets/mod.rs", "id_rsa.pub", "a.keymap"] {
+            assert!(!policy.secret_paths().is_secret(Path::new(path)), "{path}");
+        }
+    }
+
+    #[test]
+    fn later_layers_outrank_earlier_exceptions() {
+        let user = "[secrets]\npaths = ['*.{p8,ppk}', 'settings.py']\nexcept = ['fixtures']";
+        let policy = policy(user, "secrets.paths = ['fixtures/live.*']");
+        let secret = |path| policy.secret_paths().is_secret(Path::new(path));
+        assert!(secret("a.p8") && secret("secrets/settings.py") && secret("fixtures/live.key"));
+        assert!(!secret("fixtures/test.key"));
+    }
+}

@@ -1,0 +1,145 @@
+//! Watches a running child: reads its output, keeps its deadline, and ends its process group.
+
+use std::io::{PipeReader, Read};
+use std::ops::ControlFlow;
+use std::process::Child;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
+use rustix::process::{Pid, Signal, kill_process_group};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use super::{Ending, Stream};
+
+/// How often a silent child is checked on.
+const TICK: Duration = Duration::from_millis(50);
+/// How long a pipe may stay open after the child exits, held by a process that it leaked.
+const LINGER: Duration = Duration::from_millis(200);
+/// The time between SIGTERM and SIGKILL, in which a test runner ends the groups it started.
+const GRACE: Duration = Duration::from_secs(2);
+
+/// A child in its own group does not get our signals, so while one runs we catch them for it.
+struct Signals {
+    children: Mutex<usize>,
+    idle: Arc<AtomicBool>,
+    caught: Arc<AtomicBool>,
+}
+
+static SIGNALS: LazyLock<std::io::Result<Signals>> = LazyLock::new(|| {
+    let signals = Signals { children: Mutex::new(0), idle: Arc::new(true.into()), caught: Arc::default() };
+    for signal in [SIGTERM, SIGINT, SIGHUP] {
+        signal_hook::flag::register_conditional_default(signal, Arc::clone(&signals.idle))?;
+        signal_hook::flag::register(signal, Arc::clone(&signals.caught))?;
+    }
+    Ok(signals)
+});
+
+/// Catches termination signals for as long as it lives.
+pub(super) struct Watch(&'static Signals);
+
+impl Watch {
+    pub(super) fn begin() -> Result<Self> {
+        let watch = Self(SIGNALS.as_ref().map_err(|error| anyhow!("cannot watch for signals: {error}"))?);
+        watch.count_children(1);
+        Ok(watch)
+    }
+
+    pub(super) fn supervise(
+        self,
+        child: Child,
+        pipes: Vec<(Stream, PipeReader)>,
+        deadline: Duration,
+        mut sink: impl FnMut(Stream, &[u8]) -> ControlFlow<()>,
+    ) -> Result<Ending> {
+        let mut group = Group { child, pipes, buffer: vec![0; 1 << 16], nap: Duration::from_micros(20) };
+        let started = Instant::now();
+        let ending = loop {
+            if group.pump(&mut sink)?.is_break() {
+                return Ok(Ending::Stopped);
+            } else if let Some(status) = group.child.try_wait()? {
+                break Ending::Exited(status);
+            } else if self.0.caught.load(Ordering::Relaxed) {
+                break Ending::Interrupted;
+            } else if started.elapsed() >= deadline {
+                break Ending::TimedOut;
+            }
+        };
+        let exited = matches!(ending, Ending::Exited(_));
+        if !exited {
+            group.signal(Signal::TERM);
+        }
+        // What is already in a pipe is read however long the sink takes over it.
+        let (ended, limit) = (Instant::now(), if exited { LINGER } else { GRACE });
+        let mut reads = 0;
+        while !group.pipes.is_empty() && (ended.elapsed() < limit || reads < 2) {
+            if group.pump(&mut sink)?.is_break() {
+                return Ok(Ending::Stopped);
+            }
+            reads += 1;
+        }
+        Ok(ending)
+    }
+
+    fn count_children(&self, change: isize) {
+        let mut children = self.0.children.lock().unwrap_or_else(PoisonError::into_inner);
+        *children = children.saturating_add_signed(change);
+        self.0.idle.store(*children == 0, Ordering::SeqCst);
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        self.count_children(-1);
+    }
+}
+
+/// A child, its process group and its open pipes. Dropping it kills whatever is left.
+struct Group {
+    child: Child,
+    pipes: Vec<(Stream, PipeReader)>,
+    buffer: Vec<u8>,
+    nap: Duration,
+}
+
+impl Group {
+    /// Waits a tick for output, and hands one read of each ready pipe to `sink`.
+    fn pump(&mut self, sink: &mut impl FnMut(Stream, &[u8]) -> ControlFlow<()>) -> Result<ControlFlow<()>> {
+        if self.pipes.is_empty() {
+            // An exit is imminent, unless the child closed its pipes early.
+            std::thread::sleep(self.nap);
+            self.nap = TICK.min(self.nap * 2);
+            return Ok(ControlFlow::Continue(()));
+        }
+        let mut fds: Vec<_> = self.pipes.iter().map(|(_, pipe)| PollFd::new(pipe, PollFlags::IN)).collect();
+        match poll(&mut fds, Some(&Timespec::try_from(TICK)?)) {
+            Ok(0) | Err(Errno::INTR) => return Ok(sink(Stream::Stdout, &[])),
+            ready => ready?,
+        };
+        let ready: Vec<_> = (0..fds.len()).filter(|&index| !fds[index].revents().is_empty()).collect();
+        for index in ready.into_iter().rev() {
+            let (stream, pipe) = &mut self.pipes[index];
+            match pipe.read(&mut self.buffer)? {
+                0 => drop(self.pipes.remove(index)),
+                count if sink(*stream, &self.buffer[..count]).is_break() => return Ok(ControlFlow::Break(())),
+                _ => {}
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn signal(&self, signal: Signal) {
+        // It fails only when the group is already gone.
+        let _ = kill_process_group(Pid::from_child(&self.child), signal);
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        self.signal(Signal::KILL);
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,1 @@
+//! The last test verdict, and the working tree that it covers.

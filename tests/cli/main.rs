@@ -1,0 +1,14 @@
+//! The built commands, run on real repositories and loopback servers.
+#![allow(clippy::disallowed_methods, clippy::print_stdout, clippy::print_stderr)]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod audit;
+mod fetch_ci;
+mod guard;
+mod quiet_test;
+#[cfg(feature = "aws")]
+mod safe_aws;
+mod safe_git;
+mod setup;

@@ -1,0 +1,3 @@
+//! safe_aws
+
+mod client;
