@@ -72,20 +72,31 @@ pub fn read_text(path: &Path, limit: u64) -> Result<Option<String>> {
 /// Replaces a file in one step, making its directory if needed. A symlink stays one, and the
 /// file keeps its mode.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
+    replace_entry(&resolve(path)?, contents)
+}
+
+/// Like [`replace`], but never writes through a link: for files that the agent could swap for one.
+pub fn replace_entry(path: &Path, contents: &[u8]) -> Result<()> {
     let write = || -> Result<()> {
-        let target = resolve(path)?;
-        let dir = target.parent().context("it has no directory")?;
+        let dir = path.parent().context("it has no directory")?;
         fs::create_dir_all(dir)?;
         let mut draft = tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o666)).tempfile_in(dir)?;
-        if let Ok(old) = fs::metadata(&target) {
+        if let Ok(old) = fs::metadata(path) {
             draft.as_file().set_permissions(old.permissions())?;
         }
         draft.write_all(contents)?;
         draft.as_file().sync_all()?;
-        draft.persist(&target)?;
+        draft.persist(path)?;
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Keeps other curbs processes from editing a folder's files until the result is dropped. The lock
+/// is on the folder because [`replace`] swaps the file itself.
+pub fn lock(dir: &Path) -> Result<File> {
+    let locked = File::open(dir).and_then(|folder| folder.lock().map(|()| folder));
+    locked.with_context(|| format!("cannot lock {}", dir.display()))
 }
 
 #[cfg(test)]

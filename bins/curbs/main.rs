@@ -1,7 +1,10 @@
 //! Generates, installs, checks and audits the agents' allow and deny rules.
 
 mod audit;
+mod context;
 mod guard;
+mod manual;
+mod recipes;
 mod setup;
 mod stop;
 
@@ -15,6 +18,12 @@ fn main() -> ExitCode {
         Command::Setup(command) => setup::run(command),
         Command::Explain(request) => guard::explain(request),
         Command::Audit(command) => audit::run(command),
+        Command::Run(request) => recipes::run(request),
+        Command::Trust(request) => recipes::trust(&request),
+        Command::Note(request) => context::note(request),
+        Command::Brief(request) => context::brief(&request),
+        Command::Completions { shell, program } => manual::completions(shell, program.as_deref()),
+        Command::Man { dir } => manual::man_pages(&dir),
         Command::Hook(Hook::PreTool) => guard::pre_tool(),
         Command::Hook(Hook::Stop) => stop::run(),
     })

@@ -11,6 +11,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+/// The names of the wrappers, and then of curbs.
+pub const PROGRAMS: [&str; 5] = ["safe-git", "safe-aws", "quiet-test", "fetch-ci", "curbs"];
+
 /// Each wrapper's definition.
 pub fn wrappers() -> [clap::Command; 4] {
     [safe_git::command(), safe_aws::command(), quiet_test::command(), fetch_ci::command()]

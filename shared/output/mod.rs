@@ -58,6 +58,12 @@ impl Output {
         Self { flags, default_budget }
     }
 
+    /// The same form of output, with no budget.
+    #[must_use]
+    pub fn unlimited(self) -> Self {
+        Self::new(OutputFlags { budget: None, ..self.flags }, 0)
+    }
+
     pub fn is_json(&self) -> bool {
         self.flags.json
     }

@@ -42,7 +42,7 @@ struct UserLayer {
     ci: ci::User,
     tests: tests::User,
     guard: guard::User,
-    recipes: recipes::Recipes,
+    recipes: recipes::User,
 }
 
 /// What a project's `.curbs.toml` can say.
@@ -54,7 +54,7 @@ struct ProjectLayer {
     aws: aws::Project,
     tests: tests::Project,
     guard: guard::Project,
-    recipes: recipes::Recipes,
+    recipes: recipes::Project,
 }
 
 /// The layers in force for one project. Each submodule adds the decisions of its subject.

@@ -5,9 +5,11 @@
 mod support;
 
 mod audit;
+mod context;
 mod fetch_ci;
 mod guard;
 mod quiet_test;
+mod recipes;
 #[cfg(feature = "aws")]
 mod safe_aws;
 mod safe_git;

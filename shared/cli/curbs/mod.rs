@@ -6,7 +6,11 @@ pub mod guard;
 pub mod recipes;
 pub mod setup;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use std::path::PathBuf;
+
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+
+use super::PROGRAMS;
 
 /// The subcommands that are safe with any arguments, and so get an allow rule. Each recipe gets
 /// its own besides.
@@ -31,9 +35,34 @@ pub enum Command {
     Explain(guard::Explain),
     #[command(flatten)]
     Audit(audit::Command),
+    Run(recipes::Run),
+    Trust(recipes::Trust),
+    Brief(context::Brief),
+    Note(context::Note),
     /// Answer an agent's hook, given its event on stdin
     #[command(subcommand, after_help = "Examples:\n  curbs hook pre-tool < event.json")]
     Hook(Hook),
+    /// Print shell completions for all five commands
+    #[command(after_help = "Examples:\n  curbs completions bash\n  curbs completions zsh safe-git")]
+    Completions {
+        shell: Shell,
+        /// Print only this command's
+        #[arg(value_parser = PROGRAMS)]
+        program: Option<String>,
+    },
+    /// Write man pages for all five commands
+    #[command(after_help = "Examples:\n  curbs man ~/.local/share/man/man1")]
+    Man {
+        /// The folder to write them to
+        dir: PathBuf,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Shell {
+    Bash,
+    Zsh,
+    Fish,
 }
 
 #[derive(Subcommand)]

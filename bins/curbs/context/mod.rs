@@ -1,0 +1,10 @@
+//! `curbs brief` and `curbs note`: a small, fresh context for the agent.
+
+mod brief;
+mod current;
+mod markdown;
+mod note;
+mod notes_file;
+
+pub use brief::brief;
+pub use note::note;

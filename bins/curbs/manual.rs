@@ -1,0 +1,31 @@
+//! `curbs completions` and `curbs man`, both generated from the command-line definitions.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use curbs::cli::curbs::Shell;
+use curbs::{Exit, cli, output};
+
+pub fn completions(shell: Shell, only: Option<&str>) -> Result<Exit> {
+    let shell = match shell {
+        Shell::Bash => clap_complete::Shell::Bash,
+        Shell::Zsh => clap_complete::Shell::Zsh,
+        Shell::Fish => clap_complete::Shell::Fish,
+    };
+    let mut script = Vec::new();
+    for (name, mut program) in cli::PROGRAMS.into_iter().zip(cli::programs()) {
+        if only.is_none_or(|only| only == name) {
+            clap_complete::generate(shell, &mut program, name, &mut script);
+        }
+    }
+    output::print_generated(&String::from_utf8(script)?)
+}
+
+pub fn man_pages(dir: &Path) -> Result<Exit> {
+    let write = || {
+        std::fs::create_dir_all(dir)?;
+        cli::programs().into_iter().try_for_each(|program| clap_mangen::generate_to(program, dir))
+    };
+    write().with_context(|| format!("cannot write man pages to {}", dir.display()))?;
+    Ok(Exit::Done)
+}

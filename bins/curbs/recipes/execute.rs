@@ -1,0 +1,159 @@
+//! Runs a permitted recipe and reports its output.
+
+use std::collections::VecDeque;
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use curbs::Exit;
+use curbs::lines::Lines;
+use curbs::output::{Output, Page, Redactor, Report, Store, clean, words};
+use curbs::policy::Project;
+use curbs::policy::recipes::Permit;
+use curbs::process::{self, Ending, Spawn};
+use serde::Serialize;
+
+/// Of a flood, this much is kept from each end.
+const KEPT_AT_EACH_END: usize = 4 << 20;
+const LONGEST_LINE: usize = 1 << 20;
+const KEPT_LOGS: usize = 10;
+
+pub fn execute(recipe: &str, permit: &Permit, project: &Project, output: Output) -> Result<Exit> {
+    let (program, args) = (&permit.argv()[0], &permit.argv()[1..]);
+    let program = if program.contains('/') {
+        project.root().join(program)
+    } else {
+        process::find_trusted(program, project.root())?
+    };
+    let spawn = Spawn::new(&program, project.root(), permit.timeout()).args(args).inherit_env(|_| true).merge_stderr();
+    let (mut lines, mut kept, started) = (Lines::new(LONGEST_LINE), Kept::default(), Instant::now());
+    let ending = spawn.stream(|_, chunk| {
+        lines.feed(chunk, |line| kept.push(line));
+        ControlFlow::Continue(())
+    })?;
+    lines.finish(|line| kept.push(line));
+
+    let (exit, status, exit_code) = describe(ending, permit.timeout());
+    let (seconds, lost_lines) = (started.elapsed().as_millis() as f64 / 1000.0, kept.lost);
+    let mut report = Ran { recipe, exit, status, exit_code, seconds, output: kept.into_lines(), lost_lines, log: None };
+    // A recipe may have effects, so a cut points to a saved log and never to a second run.
+    if serde_json::to_vec(&report)?.len() <= output.budget() {
+        return output.print(&report);
+    }
+    report.log = save(recipe, &report.output, project).ok();
+    if report.log.is_some() { output.print(&report) } else { output.unlimited().print(&report) }
+}
+
+fn describe(ending: Ending, timeout: Duration) -> (Exit, String, Option<i32>) {
+    match ending {
+        Ending::Exited(status) => match status.code() {
+            Some(0) => (Exit::Done, "done".into(), Some(0)),
+            Some(code) => (Exit::No, format!("failed with exit {code}"), Some(code)),
+            None => (Exit::NoAnswer, format!("killed by signal {}", status.signal().unwrap_or_default()), None),
+        },
+        Ending::TimedOut => (Exit::NoAnswer, format!("timed out (its `timeout` is {}s)", timeout.as_secs()), None),
+        Ending::Interrupted | Ending::Stopped => (Exit::NoAnswer, "interrupted".into(), None),
+    }
+}
+
+fn save(recipe: &str, lines: &[String], project: &Project) -> Result<PathBuf> {
+    let store = Store::create(project, "recipes")?;
+    let name = format!("{recipe}-{}.log", std::process::id());
+    store.create_file(&name)?.write_all((lines.join("\n") + "\n").as_bytes())?;
+    store.prune("", KEPT_LOGS)?;
+    let path = store.path().join(name);
+    Ok(path.strip_prefix(project.dir()).unwrap_or(&path).to_owned())
+}
+
+/// Sanitized lines in bounded memory.
+#[derive(Default)]
+struct Kept {
+    redactor: Redactor,
+    head: Vec<String>,
+    head_size: usize,
+    tail: VecDeque<String>,
+    tail_size: usize,
+    lost: usize,
+}
+
+impl Kept {
+    fn push(&mut self, line: &[u8]) {
+        let size = |line: &String| line.len() + size_of::<String>();
+        let line = self.redactor.text(&clean(&String::from_utf8_lossy(line))).into_owned();
+        if self.head_size < KEPT_AT_EACH_END {
+            self.head_size += size(&line);
+            return self.head.push(line);
+        }
+        self.tail_size += size(&line);
+        self.tail.push_back(line);
+        while self.tail_size > KEPT_AT_EACH_END {
+            self.tail_size -= self.tail.pop_front().as_ref().map_or(0, size);
+            self.lost += 1;
+        }
+    }
+
+    fn into_lines(self) -> Vec<String> {
+        let gap = (self.lost > 0).then(|| format!("[{} lines were not kept]", self.lost));
+        self.head.into_iter().chain(gap).chain(self.tail).collect()
+    }
+}
+
+#[derive(Serialize)]
+struct Ran<'a> {
+    recipe: &'a str,
+    #[serde(skip)]
+    exit: Exit,
+    status: String,
+    exit_code: Option<i32>,
+    seconds: f64,
+    output: Vec<String>,
+    lost_lines: usize,
+    log: Option<PathBuf>,
+}
+
+impl Report for Ran<'_> {
+    fn render(&self, page: &mut Page) {
+        let silent = if self.output.is_empty() { ", no output" } else { "" };
+        page.line(format!(
+            "{}: {}, {}{silent}",
+            self.recipe,
+            self.status,
+            words::duration(Duration::from_secs_f64(self.seconds))
+        ));
+        if self.lost_lines > 0 {
+            page.notice(format!("{} lines from the middle are past the 8 MB that is kept", self.lost_lines));
+        }
+        let Some(log) = &self.log else {
+            return self.output.iter().for_each(|line| page.line(line));
+        };
+        // The end of the output usually holds the outcome, so it gets the larger share.
+        let head = fitting(self.output.iter(), page.room() / 3);
+        self.output[..head].iter().for_each(|line| page.line(line));
+        let tail = self.output.len() - fitting(self.output[head..].iter().rev(), page.room().saturating_sub(32));
+        if head < tail {
+            let (range, log) = (format!("{},{tail}p", head + 1), log.to_string_lossy());
+            page.line("[…]");
+            page.cut(
+                format!("{} of {} lines", tail - head, self.output.len()),
+                words::command(["sed", "-n", &range, &log]),
+            );
+        }
+        self.output[tail..].iter().for_each(|line| page.line(line));
+    }
+
+    fn exit(&self) -> Exit {
+        self.exit
+    }
+
+    fn whole(&self) -> String {
+        words::command(["cat", &self.log.clone().unwrap_or_default().to_string_lossy()])
+    }
+}
+
+/// How many of these lines fit in `room` bytes.
+fn fitting<'a>(lines: impl Iterator<Item = &'a String>, room: usize) -> usize {
+    lines.scan(room, |room, line| room.checked_sub(line.len() + 1).map(|left| *room = left)).count()
+}

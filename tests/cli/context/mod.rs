@@ -1,0 +1,3 @@
+//! `curbs brief` and `curbs note`.
+
+mod notes;
