@@ -15,8 +15,8 @@ use crate::{Exit, output};
 /// The most bytes in an event. It holds the whole file that an edit tool is about to write.
 pub const MAX_EVENT: u64 = 16 << 20;
 
-/// The `matcher` for the pre-tool hook: both agents' shell and file-edit tools.
-pub const GUARDED_TOOLS: &str = "Bash|Monitor|Edit|MultiEdit|Write|NotebookEdit|apply_patch";
+/// The `matcher` for the pre-tool hook: both agents' shell and file tools.
+pub const GUARDED_TOOLS: &str = "Bash|Monitor|Read|Grep|Edit|MultiEdit|Write|NotebookEdit|apply_patch";
 
 /// Claude Code drops what a hook prints beyond 10,000 characters.
 const MAX_REASON: usize = 9_000;

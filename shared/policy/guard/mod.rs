@@ -1,0 +1,113 @@
+//! `[guard]`: the commands, reads and edits that agents are denied.
+//!
+//! This module says which rules are in force. The `curbs` command matches them against a tool call.
+
+mod built_in;
+mod paths;
+mod rule;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
+use serde::Deserialize;
+
+pub use built_in::{CATEGORIES, Category};
+pub use paths::PathPattern;
+pub use rule::{Action, Destination, Layer, Rule};
+
+use super::Policy;
+use crate::error::nearest;
+
+/// `[guard]` in the user's policy.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct User {
+    off: Vec<BuiltInName>,
+    ask: Vec<BuiltInName>,
+    scratch: Vec<ScratchFolder>,
+    rules: Vec<AddedRule>,
+}
+
+/// `[guard]` in a project's policy.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Project {
+    rules: Vec<AddedRule>,
+}
+
+/// The id of a built-in rule, or of a category.
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+struct BuiltInName(String);
+
+impl TryFrom<String> for BuiltInName {
+    type Error = anyhow::Error;
+
+    fn try_from(name: String) -> Result<Self> {
+        if built_in::names().any(|known| known == name) {
+            return Ok(Self(name));
+        }
+        let guess = nearest(&name, built_in::names()).map(|known| format!("; did you mean `{known}`?"));
+        bail!("no built-in rule or category is called `{name}`{}", guess.unwrap_or_default())
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+struct ScratchFolder(PathBuf);
+
+impl TryFrom<String> for ScratchFolder {
+    type Error = anyhow::Error;
+
+    fn try_from(written: String) -> Result<Self> {
+        match PathPattern::new(&written)? {
+            PathPattern::Absolute(folder) => crate::files::resolve(&folder).map(Self),
+            _ => bail!("a scratch folder is an absolute path, or starts with ~/"),
+        }
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "Rule")]
+struct AddedRule(Rule);
+
+impl TryFrom<Rule> for AddedRule {
+    type Error = anyhow::Error;
+
+    fn try_from(rule: Rule) -> Result<Self> {
+        ensure!(built_in::names().all(|name| name != rule.id), "`{}` is the name of a built-in rule", rule.id);
+        rule.check()?;
+        Ok(Self(rule))
+    }
+}
+
+impl Policy {
+    /// Every rule in force: the built-in ones, then the user's, then the project's.
+    pub fn guard_rules(&self) -> Vec<Rule> {
+        self.in_force(built_in::rules(|_| true))
+    }
+
+    /// The rules in force, less the built-in ones that name none of these programs or keys. Parsing
+    /// them all would take longer than a hook may.
+    pub fn guard_rules_naming(&self, words: &[&str]) -> Vec<Rule> {
+        self.in_force(built_in::rules(|text| built_in::mentions(text, words)))
+    }
+
+    /// The user's folders in which, as in the temporary ones, anything may be deleted.
+    pub fn scratch_folders(&self) -> impl Iterator<Item = &PathBuf> {
+        self.user.guard.scratch.iter().map(|folder| &folder.0)
+    }
+
+    fn in_force(&self, mut rules: Vec<Rule>) -> Vec<Rule> {
+        let user = &self.user.guard;
+        let listed = |names: &[BuiltInName], rule: &Rule| {
+            names.iter().any(|BuiltInName(name)| *name == rule.id || name == rule.category)
+        };
+        rules.retain(|rule| !listed(&user.off, rule));
+        rules.iter_mut().filter(|rule| listed(&user.ask, rule)).for_each(|rule| rule.action = Action::Ask);
+        for (layer, added) in [(Layer::User, &user.rules), (Layer::Project, &self.local.guard.rules)] {
+            rules.extend(added.iter().map(|AddedRule(rule)| Rule { layer, category: "custom", ..rule.clone() }));
+        }
+        rules
+    }
+}

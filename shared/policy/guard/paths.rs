@@ -1,0 +1,50 @@
+//! The paths that rules name.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::files;
+
+/// The variables that a path may start with, and their defaults under the home directory.
+const FOLDERS: [(&str, &str); 4] = [
+    ("XDG_CONFIG_HOME", ".config"),
+    ("CLAUDE_CONFIG_DIR", ".claude"),
+    ("CODEX_HOME", ".codex"),
+    ("CARGO_HOME", ".cargo"),
+];
+
+/// A path in a rule. It covers whatever is below it, and `*` stands for any text within one name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum PathPattern {
+    /// Written from `/`, `~/` or a variable such as `$CODEX_HOME/`.
+    Absolute(PathBuf),
+    /// Written from `./`, the top of the project.
+    InProject(PathBuf),
+    /// Any other path, which matches at any depth.
+    Anywhere(PathBuf),
+    /// `<outside>`: whatever is in neither the project nor a temporary folder.
+    Outside,
+}
+
+impl PathPattern {
+    pub fn new(written: &str) -> Result<Self> {
+        ensure!(!written.is_empty(), "a path is empty");
+        let (first, rest) = written.split_once('/').unwrap_or((written, ""));
+        ensure!(written.split('/').all(|name| name != ".."), "`{written}`: write the path without `..`");
+        ensure!(!written.contains(['{', '[']), "`{written}`: the only wildcards are `*` and `?`");
+        let rest = rest.trim_end_matches("/**");
+        Ok(match first {
+            "<outside>" => Self::Outside,
+            "" => Self::Absolute(PathBuf::from("/").join(rest)),
+            "~" => Self::Absolute(files::home()?.join(rest)),
+            "." => Self::InProject(rest.into()),
+            "**" => Self::Anywhere(rest.into()),
+            _ => match first.strip_prefix('$').map(|name| FOLDERS.iter().find(|(known, _)| *known == name)) {
+                Some(Some((name, default))) => Self::Absolute(files::dir_from_env(name, default)?.join(rest)),
+                Some(None) => bail!("`{written}`: the known variables are {}", FOLDERS.map(|pair| pair.0).join(", ")),
+                None => Self::Anywhere(written.trim_end_matches("/**").into()),
+            },
+        })
+    }
+}
