@@ -1,4 +1,4 @@
-//! Which directories and files a wrapper may reach: the current project and the user's `roots`.
+//! Which directories and files a wrapper may reach: the current project, its worktrees and the user's `roots`.
 
 use std::path::{Path, PathBuf};
 
@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use super::Policy;
+use crate::git::layout::Layout;
 use crate::{Error, files};
 
 /// An entry of `roots`.
@@ -38,6 +39,12 @@ impl Project {
         let dir = files::resolve(dir)?;
         let root = dir.ancestors().find(|above| above.join(".git").symlink_metadata().is_ok());
         Ok(Self { root: root.unwrap_or(&dir).to_owned(), dir })
+    }
+
+    /// The other's own `.git` must say so: a list of worktrees in ours is the agent's to write.
+    fn has_worktree(&self, other: &Self) -> bool {
+        let layout = |project: &Self| Layout::read(&project.root).ok().flatten();
+        layout(self).zip(layout(other)).is_some_and(|(ours, theirs)| ours.shares_repository_with(&theirs))
     }
 
     /// The top of the git working tree or, outside one, the working directory.
@@ -88,7 +95,7 @@ impl Policy {
     /// Decides on `-C DIR`.
     pub(super) fn permit_dir(&self, dir: &Path) -> Result<Project> {
         let project = Project::around(&self.project.dir().join(dir))?;
-        ensure!(self.in_scope(project.root()), out_of_scope(dir));
+        ensure!(self.in_scope(project.root()) || self.project.has_worktree(&project), out_of_scope(dir));
         ensure!(project.dir().is_dir(), Error::usage(format!("-C {}: no such directory", dir.display())));
         Ok(project)
     }
