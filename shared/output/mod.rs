@@ -4,6 +4,7 @@
 mod clean;
 mod json;
 mod page;
+mod private_key;
 mod progress;
 mod redact;
 mod store;

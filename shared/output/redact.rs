@@ -8,6 +8,8 @@ use aho_corasick::AhoCorasick;
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
+use super::private_key::PrivateKey;
+
 const BUILT_IN: &str = include_str!("../../policies/secret-patterns.toml");
 const MASK: &[u8] = b"[redacted]";
 
@@ -124,8 +126,7 @@ impl Scanner {
 /// Redacts a stream that arrives in whole lines. The number of lines never changes.
 #[derive(Default)]
 pub struct Redactor {
-    /// How many more lines may pass without key material before a private key counts as over.
-    key_patience: usize,
+    key: PrivateKey,
     found: usize,
 }
 
@@ -145,7 +146,7 @@ impl Redactor {
     pub fn bytes<'a>(&mut self, lines: &'a [u8]) -> Cow<'a, [u8]> {
         let (mut redacted, mut copied, mut start) = (Vec::new(), 0, 0);
         while start < lines.len() {
-            if self.key_patience == 0 {
+            if self.key == PrivateKey::Outside {
                 let Some(keyword) = SCANNER.keywords.find(&lines[start..]) else { break };
                 start += memchr::memrchr(b'\n', &lines[start..start + keyword.start()]).map_or(0, |end| end + 1);
             }
@@ -169,38 +170,9 @@ impl Redactor {
 
     fn secrets(&mut self, line: &[u8]) -> Vec<Range<usize>> {
         let mut secrets: Vec<_> = SCANNER.secrets(line).into_iter().map(|(range, _)| range).collect();
-        secrets.extend(self.key_material(line));
+        secrets.extend(self.key.material(line));
         secrets.sort_by_key(|secret| secret.start);
         secrets
-    }
-
-    /// The base64 on a line between the markers of a private key. Whatever stands before it (a
-    /// diff sign, a timestamp) stays.
-    fn key_material(&mut self, line: &[u8]) -> Option<Range<usize>> {
-        // Room for the `Proc-Type` and `DEK-Info` headers and the blank line after them.
-        const HEADER_LINES: usize = 4;
-        static MATERIAL: LazyLock<Regex> = LazyLock::new(|| {
-            compile(r#"([A-Za-z0-9/][A-Za-z0-9+/]{39,}=*)|(?:^|[\s"'+-])([A-Za-z0-9/][A-Za-z0-9+/]{3,}=*)(?:\\n)?["',+\s]*$"#)
-                .expect("the pattern is valid")
-        });
-        let has = |marker: &[u8]| memchr::memmem::find(line, marker).is_some();
-        if has(b"PRIVATE KEY") {
-            self.key_patience = if has(b"-----BEGIN") && !has(b"-----END") { HEADER_LINES } else { 0 };
-            return None;
-        }
-        let after_material = self.key_patience == usize::MAX;
-        if self.key_patience == 0 {
-            return None;
-        }
-        let groups = MATERIAL.captures(line);
-        // A short word is the key's last line only when full lines came just before it.
-        let material = groups.and_then(|groups| groups.get(1).or(groups.get(2).filter(|_| after_material)));
-        self.key_patience = match material {
-            Some(_) => usize::MAX,
-            None if after_material => 0,
-            None => self.key_patience - 1,
-        };
-        material.map(|material| material.range())
     }
 }
 

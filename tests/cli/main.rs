@@ -6,10 +6,12 @@ mod support;
 
 mod audit;
 mod context;
+mod contract;
 mod fetch_ci;
 mod guard;
 mod quiet_test;
 mod recipes;
+mod redaction;
 #[cfg(feature = "aws")]
 mod safe_aws;
 mod safe_git;

@@ -1,0 +1,107 @@
+//! What all five commands have in common: exit codes, policy layers, scope and the writer.
+
+use crate::support::{Sandbox, bin_dir};
+
+fn programs() -> impl Iterator<Item = &'static str> {
+    curbs::cli::PROGRAMS.into_iter().filter(|name| cfg!(feature = "aws") || *name != "safe-aws")
+}
+
+/// One harmless call of each program that loads the policy.
+fn calls() -> impl Iterator<Item = &'static str> {
+    let calls =
+        ["safe-git status", "safe-aws sts get-caller-identity", "quiet-test", "fetch-ci excerpt -", "curbs note list"];
+    calls.into_iter().filter(|call| programs().any(|name| call.starts_with(name)))
+}
+
+#[test]
+fn every_command_has_help_and_a_version() {
+    let sandbox = Sandbox::new();
+    for name in programs() {
+        sandbox.run(&format!("{name} --help")).expect(0).has("Examples:");
+        assert_eq!(
+            sandbox.run(&format!("{name} --version")).expect(0).stdout,
+            format!("{name} {}\n", env!("CARGO_PKG_VERSION"))
+        );
+    }
+}
+
+#[test]
+fn a_bad_budget_is_a_usage_error() {
+    for call in calls() {
+        Sandbox::repository().run(&format!("{call} --budget lots")).expect(2).has("--budget");
+    }
+}
+
+#[test]
+fn a_policy_that_does_not_load_refuses_and_names_the_place() {
+    for call in calls() {
+        let sandbox = Sandbox::repository();
+        sandbox.policy("\n[secrets]\npaths = 7\n");
+        sandbox.run(call).expect(3).has("policy.toml:3: `secrets.paths`");
+        let error = &sandbox.run(&format!("{call} --json")).expect(3).json()["error"];
+        assert_eq!(error["kind"], "refused");
+        assert!(error["hint"].is_string());
+    }
+}
+
+#[test]
+fn a_project_cannot_loosen() {
+    for key in ["roots = ['/']", "secrets.except = ['.env']", "secrets.patterns = []"] {
+        let sandbox = Sandbox::repository();
+        sandbox.write(".curbs.toml", key);
+        sandbox.run("curbs note list").expect(3).has(".curbs.toml:1:").has("can only tighten");
+    }
+}
+
+#[test]
+fn a_project_policy_is_not_read_through_a_link_that_leaves_the_project() {
+    let sandbox = Sandbox::repository();
+    sandbox.sh("echo 'private_name = 1' > ../outside; ln -s ../outside .curbs.toml");
+    sandbox.run("curbs note list").expect(3).lacks("private_name");
+}
+
+#[test]
+fn another_directory_must_be_in_scope() {
+    let sandbox = Sandbox::repository();
+    sandbox.sh("mkdir sub ../other; ln -s ../other link");
+    sandbox.run("curbs note list -C sub").expect(0);
+    sandbox.run("curbs note list -C missing").expect(2);
+    for dir in ["../other", "link", "sub/../.."] {
+        sandbox.run(&format!("curbs note list -C {dir}")).expect(3).has("`roots`");
+    }
+    sandbox.policy("roots = ['~/other']");
+    sandbox.run("curbs note list -C link").expect(0);
+}
+
+#[test]
+fn a_cut_is_told_once_and_survives_a_pipe() {
+    let sandbox = Sandbox::repository();
+    sandbox.sh("seq 100 | sed 's/^/- fact /' > AGENT-NOTES.md");
+    let notice = "of 100 notes not shown: curbs note list --budget 0]";
+    sandbox.run("sh -c 'curbs note list --budget 300 | head -1'").has(notice);
+    assert_eq!(sandbox.sh("curbs note list --budget 300 2>&1").matches(notice).count(), 1);
+    let json = sandbox.run("curbs note list --budget 600 --json").has("not shown").json();
+    assert_eq!(
+        json["notes"].as_array().unwrap().len() as u64 + json["omitted"]["parts"][0]["count"].as_u64().unwrap(),
+        100
+    );
+}
+
+#[test]
+fn a_closed_pipe_is_not_a_failure() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let sandbox = Sandbox::new();
+    let mut run = sandbox.command(&format!("{}/curbs note list", bin_dir().display()));
+    run.0.stdout(writer);
+    assert_eq!(run.run().expect(0).stderr, "");
+}
+
+#[test]
+fn inside_github_actions_text_cannot_be_a_workflow_command() {
+    let sandbox = Sandbox::new();
+    sandbox.policy("recipes.say = { description = '', run = ['echo', '::stop-commands::x ##[error]y'] }");
+    let run = |line| sandbox.command(line).env("GITHUB_ACTIONS", "true").run().expect(0).lacks("\n::").lacks("##[");
+    run("curbs run say").has("stop-commands");
+    assert_eq!(run("curbs run say --json").json()["output"][0], "::stop-commands::x ##[error]y");
+}

@@ -1,0 +1,99 @@
+//! What counts as a secret, and what must not.
+
+use curbs::output::{redact, secret_kind};
+
+use crate::support::Sandbox;
+
+/// Letters and digits, made here so that no scanner takes this file for a leak.
+fn noise(length: usize) -> String {
+    "Zq7Xw2Lk9".chars().cycle().take(length).collect()
+}
+
+#[test]
+fn each_kind_of_secret_is_replaced_and_its_place_kept() {
+    let (short, long) = (noise(10), noise(36));
+    for (before, secret, after) in [
+        ("use ", format!("ghp_{long}"), " now"),
+        ("", format!("github_pat_{long}"), ""),
+        ("", format!("glpat-{long}"), ""),
+        ("id ", format!("AKIA{}", noise(16).to_uppercase()), "."),
+        ("", format!("sk-ant-api03-{long}"), ""),
+        ("", format!("xoxb-{long}"), ""),
+        ("", format!("AIza{}", noise(35)), ""),
+        ("", format!("npm_{long}"), ""),
+        ("", format!("eyJ{short}.eyJ{short}.{short}"), ""),
+        ("postgres://app:", "p@ss".into(), "@db/shop"),
+        ("https://", long.clone(), "@github.com/acme/shop"),
+        ("https://blob/log?sv=1&sig=", long.clone(), "&se=2"),
+        ("-H 'Authorization: Bearer ", short.clone(), "'"),
+        ("AUTHORIZATION: basic ", format!("{long}=="), ""),
+        ("export DB_PASSWORD=", "swordfish".into(), " && run"),
+        ("API_KEY=\"", "two words".into(), "\""),
+        ("aws_secret_access_key = ", format!("{long}/+ab"), ""),
+        ("{\"password\": \"", short.clone(), "\"}"),
+        (r#"{\"clientSecret\":\""#, short.clone(), r#"\"}"#),
+        ("  NPM_TOKEN: ", short.clone(), ""),
+        ("password = '", "correct-horse".into(), "'"),
+        ("login --password ", short.clone(), " --user me"),
+    ] {
+        let text = format!("first\n{before}{secret}{after}\nlast");
+        let expected = format!("first\n{before}[redacted]{after}\nlast");
+        assert_eq!(redact(&text), expected);
+        assert_eq!(redact(&expected), expected);
+        assert!(secret_kind(&text).is_some());
+    }
+}
+
+#[test]
+fn code_and_placeholders_are_left_alone() {
+    for text in [
+        "let token = next_token(input2);",
+        "password: String,",
+        "\"password\": \"Password\",",
+        "token: Sha256Token,",
+        "secret = base64url",
+        "pub type Token = Uint256",
+        "self.password = password1",
+        "const TOKEN: &str = \"identifier\";",
+        "max_token = 1000000",
+        "GH_TOKEN=${{ secrets.GITHUB_TOKEN }}",
+        "GH_TOKEN: ***",
+        "SECRET_KEY=os.environ[\"SECRET_KEY\"],",
+        "if TOKEN==other:",
+        "\"js-tokens\": \"^4.0.0\",",
+        "\"jsonwebtoken\": \"9.0.0-beta1\",",
+        "https://user:${PASSWORD}@host/",
+        "ssh://git@github.com:22/acme/shop",
+        "http://localhost:8080/users/@me",
+        "authorization: AuthorizationHeader,",
+        "task-sk-some-long-branch-name-here",
+        "pass --token followed by the value",
+        "assert text.startswith('-----BEGIN PRIVATE KEY-----')\nreturn\nvalue",
+    ] {
+        assert_eq!(redact(text), text);
+    }
+}
+
+#[test]
+fn a_private_key_goes_whatever_stands_before_its_lines() {
+    let (begin, end, body) =
+        (["-----BEGIN RSA", "PRIVATE KEY-----"].join(" "), "-----END RSA PRIVATE KEY-----", noise(64));
+    for prefix in ["", "+", "2026-01-02T03:04:05.0000000Z ", "  12 | "] {
+        let lines = |lines: [&str; 7]| lines.map(|line| format!("{prefix}{line}\n")).concat();
+        let key = lines([&begin, "Proc-Type: 4,ENCRYPTED", "", &body, "Zq7Xw2==", end, &body]);
+        assert_eq!(redact(&key), lines([&begin, "Proc-Type: 4,ENCRYPTED", "", "[redacted]", "[redacted]", end, &body]));
+    }
+    assert_eq!(redact(&format!(r#""{begin}\n{body}\n{end}\n""#)), format!(r#""{begin}[redacted]{end}\n""#));
+}
+
+#[test]
+fn the_users_patterns_and_secret_variables_count_too() {
+    let sandbox = Sandbox::new();
+    sandbox.policy(
+        r#"
+        secrets.patterns = [{ name = "ticket", keywords = ["acme-"], regex = 'acme-(\d{4})' }]
+        recipes.say = { description = "", run = ["sh", "-c", "echo acme-1234 $DEPLOY_TOKEN"] }
+        "#,
+    );
+    sandbox.command("curbs run say").env("DEPLOY_TOKEN", noise(20)).run().has("\nacme-[redacted] [redacted]\n");
+}
