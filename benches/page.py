@@ -1,0 +1,77 @@
+"""Renders the benchmark's results as docs/benchmarks.md."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+TITLES = {
+    "git": "safe-git",
+    "tests": "quiet-test",
+    "ci": "fetch-ci",
+    "aws": "safe-aws",
+    "guard": "The guard",
+    "skill": "The skill",
+    "brief": "curbs brief",
+    "suggest": "curbs suggest",
+    "install": "Installing",
+}
+
+INTRODUCTION = """# Benchmarks
+
+`benches/run` measures everything here and writes this page; `benches/run NAME` repeats one suite.
+{where}
+
+The tools of one case run in turn, on the same generated input, with a cleared environment and warm caches.
+Times are medians. CPU time includes child processes. Memory is the peak of the largest process, by GNU time.
+Bytes and tokens (o200k) count stdout and stderr together; output over 4 MB is not tokenised.
+Where a tool cuts its answer, the smaller count is not the same answer, so read each suite's method.
+
+{verdict}
+
+![Tokens and CPU time beside the peers](benchmarks.svg)
+"""
+
+
+def number(value: float | None) -> str:
+    if value is None:
+        return ""
+    return f"{value:,.0f}" if abs(value) >= 100 or value == int(value) else f"{value:.3g}"
+
+
+def table(heading: list[str], text_columns: int, rows: Iterable[list[str]]) -> str:
+    rule = ["---" if index < text_columns else "--:" for index in range(len(heading))]
+    lines = [heading, rule, *rows]
+    return "".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |\n" for line in lines)
+
+
+def target_row(target: Mapping[str, Any]) -> list[str]:
+    measured, limit = (f"{number(target[key])} {target['unit']}".strip() for key in ("measured", "limit"))
+    bound = "at least" if target["at_least"] else "at most"
+    return [target["claim"], measured, f"{bound} {limit}", "met" if target["met"] else "**missed**"]
+
+
+def section(name: str, result: Mapping[str, Any]) -> str:
+    parts = [f"## {TITLES[name]}\n", result["method"] + "\n"]
+    if result["targets"]:
+        parts.append(table(["Figure", "Measured", "Target", ""], 1, map(target_row, result["targets"])))
+    if result["figures"]:
+        parts.append(table(["Figure", "Measured"], 2, map(list, result["figures"].items())))
+    if result["cases"]:
+        keys = ("wall_ms", "cpu_ms", "memory_mb", "bytes", "tokens")
+        rows = (
+            ["" if index else case, tool, *(number(measure[key]) for key in keys)]
+            for case, tools in result["cases"].items()
+            for index, (tool, measure) in enumerate(tools.items())
+        )
+        parts.append(table(["Case", "Tool", "Wall ms", "CPU ms", "Memory MB", "Bytes", "Tokens"], 2, rows))
+    return "\n".join(parts)
+
+
+def render(results: Mapping[str, Any]) -> str:
+    places = sorted({f"{result['date']} on {result['machine']}" for result in results.values()})
+    targets = [(name, target) for name, result in results.items() for target in result["targets"]]
+    misses = [f"\n- {TITLES[name]}: {target['claim']}" for name, target in targets if not target["met"]]
+    verdict = f"{len(targets) - len(misses)} of {len(targets)} targets are met."
+    if misses:
+        verdict += " Missed:\n" + "".join(misses)
+    introduction = INTRODUCTION.format(where=f"Measured {'; '.join(places)}.", verdict=verdict)
+    return "\n".join([introduction, *(section(name, result) for name, result in results.items())])
