@@ -1,0 +1,219 @@
+//! Joins pages into one answer, as the AWS CLI does and with its tokens.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, ensure};
+use aws_smithy_types::base64;
+use curbs::Error;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::catalogue::Operation;
+use super::shape::Kind;
+
+/// In a token: how many items of its page were already given.
+const ALREADY_GIVEN: &str = "boto_truncate_amount";
+
+/// `--max-items`, `--page-size` and `--starting-token`.
+#[derive(Clone, Debug, Default)]
+pub struct Paging {
+    pub max_items: Option<usize>,
+    pub page_size: Option<u64>,
+    pub starting_token: Option<String>,
+}
+
+/// How an operation pages. Places in an answer are dotted paths.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Paginator {
+    pub input_token: Vec<String>,
+    pub output_token: Vec<String>,
+    /// What is joined. `--max-items` counts the first.
+    pub result_key: Vec<String>,
+    pub limit_key: Option<String>,
+    more_results: Option<String>,
+    /// What is kept from the first page.
+    non_aggregate_keys: Vec<String>,
+}
+
+/// Calls `fetch` with the parameters of each page in turn.
+pub(super) fn collect(
+    operation: &Operation,
+    parameters: &Value,
+    paging: &Paging,
+    mut fetch: impl FnMut(&Value) -> Result<Value>,
+) -> Result<Value> {
+    let Some(paginator) = operation.paginator.as_ref().filter(|paginator| !paginator.is_manual(parameters)) else {
+        ensure!(
+            paging.max_items.is_none() && paging.page_size.is_none() && paging.starting_token.is_none(),
+            Error::usage(format!("--max-items, --page-size and --starting-token do not apply to this `{operation}`"))
+                .hint("it has no pages, or you gave the API's own token or limit")
+        );
+        return fetch(parameters);
+    };
+    let mut parameters = parameters.clone();
+    if let (Some(limit), Some(size)) = (&paginator.limit_key, paging.page_size) {
+        let is_text = operation.input().member(limit).is_some_and(|limit| matches!(limit.shape.kind(), Kind::String));
+        parameters[limit] = if is_text { size.to_string().into() } else { size.into() };
+    }
+    let (mut token, mut skip) = paginator.read_token(paging.starting_token.as_deref());
+    let (mut whole, mut kept) = (json!({}), None);
+    let (mut room, mut seen) = (paging.max_items.unwrap_or(usize::MAX), HashSet::new());
+    let resume = loop {
+        token.iter().for_each(|(name, value)| parameters[name] = value.clone());
+        let mut page = fetch(&parameters)?;
+        let next = paginator.next_token(&page);
+        kept.get_or_insert_with(|| paginator.non_aggregate_keys.iter().map(|path| find(&page, path).clone()).collect());
+        let (taken, cut) = paginator.append(&mut whole, &mut page, skip, room);
+        room -= taken;
+        if cut {
+            token.insert(ALREADY_GIVEN.into(), (skip + taken).into());
+            break Some(token);
+        }
+        let Some(next) = next else { break None };
+        if room == 0 {
+            break Some(next);
+        }
+        let repeated = !seen.insert(Value::from(next.clone()).to_string());
+        ensure!(!repeated, Error::no_answer(format!("`{operation}` gave the same page token twice")));
+        (token, skip) = (next, 0);
+    };
+    for (path, value) in paginator.non_aggregate_keys.iter().zip::<Vec<_>>(kept.unwrap_or_default()) {
+        *slot(&mut whole, path) = value;
+    }
+    if let Some(token) = resume {
+        whole["NextToken"] = write_token(&token).into();
+    }
+    Ok(whole)
+}
+
+impl Paginator {
+    /// Whether the caller is turning the pages.
+    fn is_manual(&self, parameters: &Value) -> bool {
+        self.input_token.iter().chain(&self.limit_key).any(|name| !parameters[name].is_null())
+    }
+
+    /// Where to start, and how many items to pass over there. The API's own token is taken too.
+    fn read_token(&self, text: Option<&str>) -> (Map<String, Value>, usize) {
+        let decoded = text.and_then(|text| serde_json::from_slice::<Value>(&base64::decode(text).ok()?).ok());
+        let ours = |token: &Value| self.input_token.iter().any(|name| token.get(name).is_some());
+        let token =
+            decoded.filter(ours).unwrap_or_else(|| self.input_token.iter().take(1).map(|name| (name, text)).collect());
+        // Only the token's own members are read, so that it cannot bring in another parameter.
+        let members = self.input_token.iter().map(|name| (name.clone(), token[name].clone()));
+        (members.collect(), token[ALREADY_GIVEN].as_u64().unwrap_or(0) as usize)
+    }
+
+    fn next_token(&self, page: &Value) -> Option<Map<String, Value>> {
+        if self.more_results.as_ref().is_some_and(|path| find(page, path) != true) {
+            return None;
+        }
+        let values = self.output_token.iter().map(|path| find(page, path)).map(|value| match is_blank(value) {
+            true => Value::Null,
+            false => value.clone(),
+        });
+        let token: Map<_, _> = self.input_token.iter().cloned().zip(values).collect();
+        token.values().any(|value| !value.is_null()).then_some(token)
+    }
+
+    /// Moves a page's results into `whole`. Gives the number of items taken, and whether some had no room.
+    fn append(&self, whole: &mut Value, page: &mut Value, skip: usize, room: usize) -> (usize, bool) {
+        let (mut taken, mut cut) = (0, false);
+        for (position, path) in self.result_key.iter().enumerate() {
+            if find(page, path).is_null() {
+                continue;
+            }
+            let mut results = slot(page, path).take();
+            match &mut results {
+                Value::Array(items) if position == 0 => {
+                    items.drain(..skip.min(items.len()));
+                    (taken, cut) = (items.len().min(room), items.len() > room);
+                    items.truncate(room);
+                }
+                // The other results of a page come whole with its first items.
+                Value::Array(items) if skip > 0 => items.clear(),
+                Value::Number(count) if skip > 0 => *count = 0.into(),
+                _ => {}
+            }
+            match (slot(whole, path), results) {
+                (Value::Array(all), Value::Array(more)) => all.extend(more),
+                (Value::Object(all), Value::Object(more)) => all.extend(more),
+                (Value::String(all), Value::String(more)) => all.push_str(&more),
+                (Value::Number(all), Value::Number(more)) => {
+                    *all = all.as_i64().unwrap_or(0).saturating_add(more.as_i64().unwrap_or(0)).into();
+                }
+                (all, more) => *all = more,
+            }
+        }
+        (taken, cut)
+    }
+}
+
+impl Operation {
+    /// The flags and values that fetch what follows an answer of one page; none if it is the last.
+    pub fn next_page(&self, answer: &Value) -> Vec<(String, String)> {
+        let token = match &self.paginator {
+            Some(paginator) => paginator.next_token(answer).unwrap_or_default(),
+            None => self.guess_token(answer),
+        };
+        let flag = |(name, value): (String, Value)| {
+            let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            Some((self.input().member(&name).filter(|_| !value.is_null())?.flag().to_owned(), text))
+        };
+        token.into_iter().filter_map(flag).collect()
+    }
+
+    /// Many operations page without a paginator to say how; their members' names show it.
+    fn guess_token(&self, answer: &Value) -> Map<String, Value> {
+        // CloudFront and a few others keep the token one level down.
+        let outer = answer.as_object().into_iter().flatten();
+        let fields: Vec<_> = outer.clone().chain(outer.filter_map(|(_, value)| value.as_object()).flatten()).collect();
+        let field = |wanted: &str| {
+            fields
+                .iter()
+                .find(|(name, value)| name.eq_ignore_ascii_case(wanted) && !is_blank(value))
+                .map(|field| field.1)
+        };
+        let token = |name: &str| {
+            let lower = name.to_lowercase();
+            let echoed = ["nexttoken", "nextpagetoken", "marker", "nextmarker", "paginationtoken", "position"];
+            let next = field(&format!("next{}", lower.trim_start_matches("start")));
+            next.or_else(|| {
+                field(name).filter(|_| echoed.contains(&lower.as_str()) && self.output().member("NextMarker").is_none())
+            })
+        };
+        match field("IsTruncated") {
+            Some(Value::Bool(false)) => Map::new(),
+            _ => self
+                .input()
+                .members()
+                .filter_map(|member| Some((member.name.into(), token(member.name)?.clone())))
+                .collect(),
+        }
+    }
+}
+
+/// Spaced as Python spaces JSON, so that the token equals the AWS CLI's.
+fn write_token(token: &Map<String, Value>) -> String {
+    let members: Vec<_> = token.iter().map(|(name, value)| format!("\"{name}\": {value}")).collect();
+    base64::encode(format!("{{{}}}", members.join(", ")))
+}
+
+fn is_blank(value: &Value) -> bool {
+    value.is_null() || value == "" || value.as_object().is_some_and(Map::is_empty)
+}
+
+/// Follows the little JMESPath that paginators use: `A.B`, `A[-1].B` and `A || B`.
+fn find<'a>(page: &'a Value, path: &str) -> &'a Value {
+    let step = |value: &'a Value, name: &str| match name.strip_suffix("[-1]") {
+        Some(list) => value[list].as_array().and_then(|items| items.last()).unwrap_or(&Value::Null),
+        None => &value[name],
+    };
+    let mut choices = path.split(" || ").map(|path| path.split('.').fold(page, step));
+    let first = choices.next().unwrap_or(&Value::Null);
+    if is_blank(first) { choices.next().unwrap_or(first) } else { first }
+}
+
+fn slot<'a>(value: &'a mut Value, path: &str) -> &'a mut Value {
+    path.split('.').fold(value, |value, name| &mut value[name])
+}
