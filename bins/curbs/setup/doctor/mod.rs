@@ -1,0 +1,105 @@
+//! `curbs doctor`: whether what was installed is there, current, and obeyed.
+
+mod agent;
+mod programs;
+
+use anyhow::Result;
+use curbs::agents::Agent;
+use curbs::cli::curbs::setup::Doctor;
+use curbs::output::words::count;
+use curbs::output::{DEFAULT_BUDGET, Output, Page, Report};
+use curbs::policy::Policy;
+use curbs::process::Confinement;
+use curbs::{Error, Exit};
+use serde::Serialize;
+
+pub use agent::dropped_files;
+
+use super::layout;
+use super::record::Record;
+
+#[derive(Serialize)]
+pub struct Check {
+    /// What was checked: `programs`, `policy`, `files`, `rules`, `hooks` or `confinement`.
+    topic: &'static str,
+    agent: Option<Agent>,
+    pub message: String,
+    /// What to do about it. Only a problem has one.
+    mend: Option<String>,
+}
+
+impl Check {
+    fn fine(topic: &'static str, message: impl Into<String>) -> Self {
+        Self { topic, agent: None, message: message.into(), mend: None }
+    }
+
+    fn problem(topic: &'static str, message: impl Into<String>, mend: impl Into<String>) -> Self {
+        Self { mend: Some(mend.into()), ..Self::fine(topic, message) }
+    }
+
+    fn failure(topic: &'static str, error: &anyhow::Error) -> Self {
+        Self::problem(topic, Error::flatten(error).message, "mend that file, and run `curbs doctor` again")
+    }
+}
+
+#[derive(Serialize)]
+struct Diagnosis {
+    problems: Vec<Check>,
+    fine: Vec<Check>,
+}
+
+pub fn run(request: Doctor) -> Result<Exit> {
+    let mut checks = programs::check()?;
+    let policy = Policy::load(None).inspect_err(|error| checks.push(Check::failure("policy", error))).ok();
+    let mut record =
+        Record::load().inspect_err(|error| checks.push(Check::failure("files", error))).unwrap_or_default();
+    let place = Policy::built_in_at(&std::env::current_dir()?)?;
+    let root = place.project().root();
+    let installs = [record.take(None), record.take(Some(root))];
+
+    let mut patients = Vec::new();
+    for agent in Agent::ALL {
+        patients.push(agent::Patient::new(agent, root, &installs)?);
+    }
+    let (found, any_installed) = (layout::agents_found(), patients.iter().any(agent::Patient::is_installed));
+    for patient in patients {
+        let is_chosen = match &request.agents[..] {
+            [] if any_installed => patient.is_installed(),
+            [] => found.is_empty() || found.contains(&patient.agent),
+            named => named.contains(&patient.agent),
+        };
+        if is_chosen {
+            checks.extend(patient.examine(policy.as_ref())?);
+        } else if request.agents.is_empty() && found.contains(&patient.agent) {
+            let (agent, name) = (patient.agent, patient.agent.program());
+            checks.push(Check::fine(
+                "rules",
+                format!("{agent} has no curbs rules; `curbs init --agent {name}` adds them"),
+            ));
+        }
+    }
+    checks.push(confinement());
+
+    let (problems, fine) = checks.into_iter().partition(|check| check.mend.is_some());
+    Output::new(request.output, DEFAULT_BUDGET).print(&Diagnosis { problems, fine })
+}
+
+fn confinement() -> Check {
+    let state = if Confinement::available() { "available (Landlock)" } else { "not available: it needs Landlock" };
+    Check::fine("confinement", format!("confinement is {state}"))
+}
+
+impl Report for Diagnosis {
+    fn render(&self, page: &mut Page) {
+        page.line(if self.problems.is_empty() { "No problems".into() } else { count(self.problems.len(), "problem") });
+        let line = |check: &Check| match &check.mend {
+            Some(mend) => format!("problem: {}\n   mend: {mend}", check.message),
+            None => format!("ok: {}", check.message),
+        };
+        page.list("checks", self.problems.iter().chain(&self.fine).map(line));
+    }
+
+    fn exit(&self) -> Exit {
+        if self.problems.is_empty() { Exit::Done } else { Exit::No }
+    }
+}

@@ -1,0 +1,88 @@
+//! The hooks that curbs installs, which have the same shape in both agents.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use curbs::agents::hook::GUARDED_TOOLS;
+use curbs::agents::{Handler, Scope, codex};
+use curbs::cli::curbs::setup::Extras;
+use curbs::output::words;
+use serde_json::json;
+
+use super::edit::List;
+
+#[derive(Clone, Copy)]
+pub struct Hook {
+    /// What the user calls it.
+    pub name: &'static str,
+    event: &'static str,
+    matcher: Option<&'static str>,
+    arguments: &'static str,
+    timeout_seconds: u32,
+}
+
+pub const GUARD: Hook = Hook {
+    name: "guard",
+    event: "PreToolUse",
+    matcher: Some(GUARDED_TOOLS),
+    arguments: "hook pre-tool",
+    timeout_seconds: 10,
+};
+const STOP: Hook = Hook { name: "stop", event: "Stop", matcher: None, arguments: "hook stop", timeout_seconds: 60 };
+/// With no matcher, it also runs after compaction.
+const BRIEF: Hook =
+    Hook { name: "brief", event: "SessionStart", matcher: None, arguments: "brief", timeout_seconds: 30 };
+pub const ALL: [Hook; 3] = [GUARD, STOP, BRIEF];
+
+pub fn chosen(extras: Extras) -> impl Iterator<Item = Hook> {
+    [GUARD].into_iter().chain(extras.require_tests.then_some(STOP)).chain(extras.brief.then_some(BRIEF))
+}
+
+/// How the hooks of a scope name curbs. An agent started from a desktop may have another `PATH`,
+/// and runs the command when a hook is missing, so only shared files use the bare name.
+pub fn program(scope: Scope) -> Result<String> {
+    if scope == Scope::Project {
+        return Ok("curbs".into());
+    }
+    let running = std::env::current_exe()?.canonicalize()?;
+    // A package manager's link on `PATH` outlives the versioned file behind it.
+    let mut on_path = which::which_all("curbs").into_iter().flatten();
+    let link = on_path.find(|link| link.is_absolute() && link.canonicalize().is_ok_and(|real| real == running));
+    let path = link.unwrap_or(running);
+    Ok(words::command([path.to_str().context("the path of curbs is not UTF-8")?]))
+}
+
+impl Hook {
+    /// Its entry in the `hooks` table.
+    pub fn list(self, program: &str) -> List {
+        let mut group = json!({});
+        if let Some(matcher) = self.matcher {
+            group["matcher"] = matcher.into();
+        }
+        let command = format!("{program} {}", self.arguments);
+        group["hooks"] = json!([{ "type": "command", "command": command, "timeout": self.timeout_seconds }]);
+        List::new(["hooks", self.event], [group])
+    }
+
+    /// If `handler` is this hook, the program that it starts.
+    pub fn program_of(self, handler: &Handler) -> Option<PathBuf> {
+        let words = shlex::split(handler.command()?)?;
+        let (program, arguments) = words.split_first()?;
+        let fires = handler.event == self.event && (self.matcher.is_none() || handler.watches("Bash"));
+        (fires && Path::new(program).ends_with("curbs") && arguments.join(" ") == self.arguments)
+            .then(|| program.into())
+    }
+}
+
+pub fn are_named_in(text: &str) -> bool {
+    ALL.iter().any(|hook| text.contains(&format!("curbs {}\"", hook.arguments)))
+}
+
+/// Whether an edit to Codex's `hooks.json` gives a hook another position, which ends its trust.
+pub fn have_moved(before: &str, after: &str) -> bool {
+    let [before, after] = [before, after].map(|text| codex::parse_hooks(text).unwrap_or_default());
+    after.iter().any(|hook| {
+        let mut same = before.iter().filter(|old| old.event == hook.event && old.entry == hook.entry).peekable();
+        same.peek().is_some() && same.all(|old| old.position != hook.position)
+    })
+}

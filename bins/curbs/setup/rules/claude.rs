@@ -1,0 +1,62 @@
+//! Claude Code's `settings.json`.
+
+use anyhow::Result;
+use curbs::agents::Scope;
+use curbs::policy::guard::{Action, PathPattern};
+use serde_json::json;
+
+use super::{Source, network_wrappers, own_commands, without_repeats, wrappers};
+use crate::setup::edit::List;
+
+/// Without this, an allowed command may ask to leave the sandbox, and does so with no prompt.
+const LEAVING_THE_SANDBOX: &str = "Bash(dangerouslyDisableSandbox:true)";
+
+/// The entries of each list in the settings.
+pub fn lists(source: &Source) -> Result<Vec<List>> {
+    let allowed = wrappers().chain(own_commands(&source.recipes)).map(|command| format!("Bash({command} *)"));
+    // With no arguments it only lists the recipes.
+    let allow = allowed.chain(["Bash(curbs run)".into()]);
+    let ask = [LEAVING_THE_SANDBOX.into()].into_iter().chain(restrictions(source, Action::Ask)?);
+    Ok(vec![
+        List::new(["permissions", "allow"], allow),
+        List::new(["permissions", "ask"], ask),
+        List::new(["permissions", "deny"], restrictions(source, Action::Deny)?),
+        List::new(["sandbox", "excludedCommands"], network_wrappers().map(|name| format!("{name} *"))),
+    ])
+}
+
+/// A whole settings file.
+pub fn settings(source: &Source) -> Result<String> {
+    let mut settings = json!({});
+    for List { at, items } in lists(source)? {
+        *at.iter().fold(&mut settings, |object, key| &mut object[key]) = items.into();
+    }
+    Ok(format!("{settings:#}\n"))
+}
+
+fn restrictions(source: &Source, action: Action) -> Result<Vec<String>> {
+    let (mut commands, mut files) = (Vec::new(), Vec::new());
+    for rule in source.rules.iter().filter(|rule| rule.action == action) {
+        commands.extend(rule.claude.iter().map(|command| format!("Bash({command})")));
+        for (tool, patterns) in [("Read", rule.read_denies()?), ("Edit", rule.edit_denies()?)] {
+            for pattern in patterns {
+                files.extend(path(source, &pattern)?.map(|path| format!("{tool}({path})")));
+            }
+        }
+    }
+    Ok(without_repeats([commands, files].concat()))
+}
+
+/// Claude Code reads `/x` as relative to the settings' project, and `//x` as absolute.
+fn path(source: &Source, pattern: &PathPattern) -> Result<Option<String>> {
+    Ok(Some(match pattern {
+        PathPattern::Absolute(path) => match source.spell(path)? {
+            path if path.is_absolute() => format!("/{}", path.display()),
+            path => path.display().to_string(),
+        },
+        PathPattern::InProject(path) if source.scope == Scope::Project => format!("/{}", path.display()),
+        PathPattern::InProject(path) => format!("./{}", path.display()),
+        PathPattern::Anywhere(path) => format!("**/{}", path.display()),
+        PathPattern::Outside => return Ok(None),
+    }))
+}

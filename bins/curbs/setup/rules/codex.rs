@@ -1,0 +1,92 @@
+//! Codex's rules, its managed requirements, and the permission profile that denies reads.
+
+use anyhow::Result;
+use curbs::output::sanitize;
+use curbs::policy::guard::{PathPattern, Rule};
+
+use super::{Source, TEST_RUNNER, network_wrappers, own_commands, without_repeats};
+use crate::setup::edit::SIGNATURE;
+
+/// What denying reads costs.
+pub const COST: &str = "With a read denied, Codex keeps even allowed commands in its sandbox: fetch-ci, safe-aws and \
+                        safe-git's remote commands lose the network. Choosing a sandbox mode discards the denies.";
+
+/// The name of the permission profile.
+pub const PROFILE: &str = "curbs";
+
+/// A whole `.rules` file.
+pub fn rules(source: &Source) -> String {
+    let mut text = format!("# {SIGNATURE}. Change the policy and run `curbs init`; edits here are replaced.\n\n");
+    text += &format!("# An allowed command runs outside the sandbox, so {TEST_RUNNER} has no rule.\n");
+    let unsandboxed = source.recipes.iter().filter(|recipe| recipe.unsandboxed());
+    for command in network_wrappers().chain(own_commands(unsandboxed)) {
+        let pattern = list(command.split(' ').map(quote));
+        text += &format!("prefix_rule(pattern = {pattern}, decision = \"allow\")\n");
+    }
+    text += "\n# Only the bare names match: a ./safe-git that the agent wrote gains nothing.\n";
+    for program in network_wrappers().chain(["curbs".into()]) {
+        text += &format!("host_executable(name = {}, paths = [])\n", quote(&program));
+    }
+    for rule in source.rules.iter().filter(|rule| !rule.codex_prefixes().is_empty()) {
+        text += &format!("\n# {}\n", rule.id);
+        for prefix in rule.codex_prefixes() {
+            let pattern = list(prefix.iter().map(|choices| match choices[..] {
+                [word] => quote(word),
+                _ => list(choices.iter().copied().map(quote)),
+            }));
+            let why = justification(rule);
+            text += &format!("prefix_rule(pattern = {pattern}, decision = \"forbidden\", justification = {why})\n");
+        }
+    }
+    text
+}
+
+/// A whole `requirements.toml`, which can forbid and cannot allow.
+pub fn requirements(source: &Source) -> String {
+    let mut text = format!("# {SIGNATURE}, for /etc/codex/requirements.toml. It cannot hold the wrappers' allows.\n");
+    for rule in &source.rules {
+        for prefix in rule.codex_prefixes() {
+            let pattern = list(prefix.iter().map(|choices| match choices[..] {
+                [word] => format!("{{ token = {} }}", quote(word)),
+                _ => format!("{{ any_of = {} }}", list(choices.iter().copied().map(quote))),
+            }));
+            text += &format!("\n[[rules.prefix_rules]]\npattern = {pattern}\ndecision = \"forbidden\"\n");
+            text += &format!("justification = {}\n", justification(rule));
+        }
+    }
+    text
+}
+
+/// The lines of `config.toml` that have the system deny reads of credentials.
+pub fn profile(source: &Source) -> Result<Vec<String>> {
+    let files = format!("permissions.{PROFILE}.filesystem");
+    let mut lines = vec![
+        format!("default_permissions = \"{PROFILE}\""),
+        format!("permissions.{PROFILE}.extends = \":workspace\""),
+        // On Linux, Codex finds the matches of a glob before each command.
+        format!("{files}.glob_scan_max_depth = 4"),
+    ];
+    for pattern in source.read_denies()? {
+        let key = match pattern {
+            PathPattern::Absolute(path) => quote(&source.spell(&path)?.to_string_lossy()),
+            PathPattern::InProject(path) => format!("\":workspace_roots\".{}", quote(&path.to_string_lossy())),
+            PathPattern::Anywhere(path) => format!("\":workspace_roots\".{}", quote(&format!("**/{}", path.display()))),
+            PathPattern::Outside => continue,
+        };
+        lines.push(format!("{files}.{key} = \"deny\""));
+    }
+    Ok(without_repeats(lines))
+}
+
+fn justification(rule: &Rule) -> String {
+    quote(&sanitize(&format!("{} {}", rule.reason.trim(), rule.alternative.trim())))
+}
+
+/// JSON's escapes mean the same in Starlark and in TOML.
+fn quote(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    format!("[{}]", items.collect::<Vec<_>>().join(", "))
+}

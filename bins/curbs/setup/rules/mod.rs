@@ -1,0 +1,110 @@
+//! `curbs rules`: the policy, in each agent's own rule language.
+
+pub mod claude;
+pub mod codex;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use curbs::agents::{Agent, Scope};
+use curbs::cli::curbs::HARMLESS;
+use curbs::cli::curbs::setup::Rules;
+use curbs::policy::Policy;
+use curbs::policy::guard::{Layer, PathPattern, Rule};
+use curbs::policy::recipes::{Recipe, Standing};
+use curbs::{Error, Exit, cli, files, output};
+
+const FOLDERS: [(&str, &str); 4] = [
+    ("XDG_CONFIG_HOME", ".config"),
+    ("CLAUDE_CONFIG_DIR", ".claude"),
+    ("CODEX_HOME", ".codex"),
+    ("CARGO_HOME", ".cargo"),
+];
+
+/// The wrapper that runs the project's code, and so must stay in any sandbox.
+pub const TEST_RUNNER: &str = "quiet-test";
+
+pub fn run(request: Rules) -> Result<Exit> {
+    let is_for_profile = request.agent == Agent::Codex && request.scope != Scope::Managed;
+    let usage = Error::usage("--deny-reads is for Codex, at user or project scope");
+    ensure!(is_for_profile || !request.deny_reads, usage.hint("Claude Code's rules always deny these reads"));
+    let policy = Policy::load(None)?;
+    let source = Source::new(&policy, request.scope)?;
+    output::print_generated(&match request.agent {
+        Agent::Claude => claude::settings(&source)?,
+        Agent::Codex if request.deny_reads => {
+            format!("# For the top of config.toml.\n# {}\n{}\n", codex::COST, codex::profile(&source)?.join("\n"))
+        }
+        Agent::Codex if request.scope == Scope::Managed => codex::requirements(&source),
+        Agent::Codex => codex::rules(&source),
+    })
+}
+
+/// The part of the policy that belongs in the files of one scope. A project's files are shared, so
+/// they get nothing of the user's; the user's hold everywhere, so they get nothing of a project's.
+pub struct Source<'a> {
+    pub scope: Scope,
+    pub recipes: Vec<Recipe<'a>>,
+    rules: Vec<Rule>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(policy: &'a Policy, scope: Scope) -> Result<Self> {
+        let (layer, standing) = match scope {
+            Scope::User | Scope::Local => (Layer::User, Some(Standing::User)),
+            Scope::Project => (Layer::Project, Some(Standing::Trusted)),
+            // On another account, the same recipe name may mean another command.
+            Scope::Managed => (Layer::User, None),
+        };
+        let mut rules = policy.guard_rules();
+        rules.retain(|rule| rule.layer == Layer::BuiltIn || rule.layer == layer);
+        let mut recipes = Vec::new();
+        for recipe in policy.recipes() {
+            let in_layer = recipe.is_proposed() == (layer == Layer::Project);
+            if in_layer && Some(policy.standing(recipe)?) == standing {
+                recipes.push(recipe);
+            }
+        }
+        Ok(Self { scope, recipes, rules })
+    }
+
+    /// An absolute path as the files of this scope should have it: from `~` where it can be, and
+    /// in a shared file with no trace of this user's variables.
+    fn spell(&self, path: &Path) -> Result<PathBuf> {
+        let home = files::home()?;
+        if self.scope != Scope::User {
+            for (variable, default) in FOLDERS.iter().rev() {
+                let folder = files::dir_from_env(variable, default)?;
+                if let Some(below) = path.strip_prefix(&folder).ok().filter(|_| !home.starts_with(&folder)) {
+                    return Ok(Path::new("~").join(default).join(below));
+                }
+            }
+        }
+        Ok(path.strip_prefix(home).map_or_else(|_| path.into(), |below| Path::new("~").join(below)))
+    }
+
+    fn read_denies(&self) -> Result<Vec<PathPattern>> {
+        Ok(self.rules.iter().map(Rule::read_denies).collect::<Result<Vec<_>>>()?.concat())
+    }
+}
+
+/// The wrappers' names.
+fn wrappers() -> impl Iterator<Item = String> {
+    cli::wrappers().into_iter().map(|wrapper| wrapper.get_name().to_owned())
+}
+
+/// The wrappers that need the network and credentials, which a sandbox keeps from them.
+fn network_wrappers() -> impl Iterator<Item = String> {
+    wrappers().filter(|name| name != TEST_RUNNER)
+}
+
+/// The commands of curbs itself that are safe with any arguments, and those of some recipes.
+fn own_commands<'a>(recipes: impl IntoIterator<Item = &'a Recipe<'a>>) -> Vec<String> {
+    let recipes = recipes.into_iter().map(|recipe| format!("curbs run {}", recipe.name()));
+    HARMLESS.iter().map(|name| format!("curbs {name}")).chain(recipes).collect()
+}
+
+fn without_repeats(items: Vec<String>) -> Vec<String> {
+    let mut seen = std::collections::HashSet::new();
+    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
+}

@@ -1,0 +1,51 @@
+//! The skill that tells an agent when to use which wrapper, made from their own definitions.
+
+use curbs::cli;
+use curbs::output::sanitize;
+use curbs::policy::recipes::Recipe;
+
+use super::edit::SIGNATURE;
+
+const DESCRIPTION: &str = "Use to read git state, run tests, diagnose CI or query AWS. safe-git, quiet-test, \
+                           fetch-ci and safe-aws need no approval and answer briefly.";
+
+const ADVICE: &str = "\
+Call them bare: no pipe, redirection, `cd` or variable in front. Use `-C DIR`, and quote words like 'HEAD~1'.
+Output is already cut to fit, and says how to see the rest. Each has `--help`.
+quiet-test may take 9 minutes: raise your tool's timeout to 600000 ms, or poll until it ends.
+If a command is refused or denied, follow the hint or ask the user; do not work around it.
+";
+
+/// The text of `SKILL.md`, which is the same for every agent.
+pub fn text(recipes: &[Recipe]) -> String {
+    let mut text = format!("---\nname: curbs\ndescription: {DESCRIPTION}\n---\n<!-- {SIGNATURE} -->\n");
+    text.extend(cli::wrappers().iter().map(wrapper_line));
+    text += ADVICE;
+    if !recipes.is_empty() {
+        text += "\nVetted recipes:\n";
+        text.extend(recipes.iter().map(recipe_line));
+    }
+    text
+}
+
+fn wrapper_line(wrapper: &clap::Command) -> String {
+    let name = wrapper.get_name();
+    let mut line = format!("- `{name}`: {}.", wrapper.get_about().unwrap_or_default());
+    let shown = wrapper.get_subcommands().filter(|subcommand| !subcommand.is_hide_set());
+    let subcommands: Vec<_> = shown.map(clap::Command::get_name).collect();
+    if !subcommands.is_empty() {
+        line += &format!(" Subcommands: {}.", subcommands.join(" "));
+    }
+    let help = wrapper.get_after_help().map(ToString::to_string).unwrap_or_default();
+    let mut examples = help.lines().skip_while(|line| *line != "Examples:").map(str::trim);
+    if let Some(example) = examples.find(|example| example.starts_with(&format!("{name} "))) {
+        line += &format!(" E.g. `{}`", example.split("  ").next().unwrap_or_default());
+    }
+    line + "\n"
+}
+
+/// Claude Code runs what a skill has in backquotes after a `!`, so a recipe's text gets none.
+fn recipe_line(recipe: &Recipe) -> String {
+    let line = format!("{}: {}", recipe.usage(), recipe.description());
+    format!("- {}\n", sanitize(&line).replace('`', "'").replace('\n', " "))
+}

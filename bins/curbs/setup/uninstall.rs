@@ -1,0 +1,64 @@
+//! `curbs uninstall`: takes out what `curbs init` put in.
+
+use std::path::Path;
+
+use anyhow::Result;
+use curbs::Exit;
+use curbs::agents::Scope;
+use curbs::cli::curbs::setup::Uninstall;
+use curbs::output::Output;
+use curbs::policy::Policy;
+
+use super::edit::Edits;
+use super::plan::{self, Change, Plan};
+use super::record::Record;
+use super::{hooks, left_alone};
+
+pub fn run(request: Uninstall) -> Result<Exit> {
+    // A policy that does not load must not keep anyone from leaving.
+    let policy = Policy::built_in_at(&std::env::current_dir()?)?;
+    let mut record = Record::load()?;
+    let (mut plan, mut scopes) = (Plan::default(), Vec::new());
+    for (scope, project) in [(Scope::Project, Some(policy.project().root())), (Scope::User, None)] {
+        if request.scope.is_some_and(|chosen| chosen != scope) {
+            continue;
+        }
+        let install = record.take(project);
+        scopes.extend((!install.files.is_empty()).then(|| scope.to_string()));
+        for (path, edits) in install.files {
+            undo(&path, edits, &mut plan).map_err(|error| left_alone(&path, &error))?;
+        }
+        plan.folders.extend(install.folders);
+    }
+    plan.subject = match scopes[..] {
+        [] => "`curbs init` has installed nothing here".into(),
+        _ => format!("{} scope", scopes.join(" and ")),
+    };
+    // The project's own folder may be gone, and with it all that there was to undo.
+    record.installs.retain(|install| install.project.as_ref().is_none_or(|root| root.exists()));
+    for root in record.installs.iter().filter_map(|install| install.project.as_ref()) {
+        plan.notices.push(format!("curbs stays installed in {}: run `curbs uninstall` there", root.display()));
+    }
+    plan.folders.extend(record.folders.iter().cloned());
+    plan.record = record.store()?;
+    plan.carry_out(request.consent, Output::new(request.output, 0))
+}
+
+fn undo(path: &Path, edits: Edits, plan: &mut Plan) -> Result<()> {
+    let Some(before) = plan::read(path)? else {
+        return Ok(());
+    };
+    let altered = edits.were_altered(&before);
+    let after = edits.undo(&before)?;
+    let left = after.as_deref().unwrap_or_default();
+    if altered || hooks::are_named_in(left) {
+        plan.notices.push(format!("{} keeps curbs entries that are not as init wrote them", path.display()));
+    }
+    if path.ends_with("hooks.json") && hooks::have_moved(&before, left) {
+        plan.next_steps.push("Codex trusts hooks by position, so open /hooks there and trust yours again".into());
+    }
+    if after.as_ref() != Some(&before) {
+        plan.changes.push(Change { path: path.into(), before: Some(before), after });
+    }
+    Ok(())
+}
