@@ -1,12 +1,19 @@
-//! The guard.
+//! The guard: denies the tool calls that the `[guard]` rules match.
+//!
+//! [`shell`] follows a script and lists its [`step`]s, [`judge`] matches the rules against them, and
+//! [`hook`] and [`explain`] tell the agent and the user.
 
-use anyhow::Result;
-use curbs::Exit;
+mod arguments;
+mod examples;
+mod explain;
+mod hook;
+mod judge;
+mod pattern;
+mod places;
+mod programs;
+mod shell;
+mod statements;
+mod step;
 
-pub fn explain(_: curbs::cli::curbs::guard::Explain) -> Result<Exit> {
-    Ok(Exit::NoAnswer)
-}
-
-pub fn pre_tool() -> Result<Exit> {
-    Ok(Exit::NoAnswer)
-}
+pub use explain::explain;
+pub use hook::pre_tool;

@@ -23,7 +23,6 @@ macro_rules! category {
 
 /// When several rules match, the one that comes first here is named.
 pub static CATEGORIES: [Category; 9] = [
-    category!("settings", "changing curbs' policy or the agents' permission settings"),
     category!("files", "deleting outside the project"),
     category!("git", "force-pushing and discarding work"),
     category!("databases", "dropping or emptying databases"),
@@ -32,6 +31,7 @@ pub static CATEGORIES: [Category; 9] = [
     category!("messages", "sending mail and messages"),
     category!("money", "spending money"),
     category!("credentials", "reading credentials"),
+    category!("settings", "changing curbs' policy or the agents' permission settings"),
 ];
 
 /// Each rule's category and text, which starts with its id and ends with its examples.

@@ -12,7 +12,7 @@ use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
 pub use built_in::{CATEGORIES, Category};
-pub use paths::PathPattern;
+pub use paths::{FOLDERS, PathPattern};
 pub use rule::{Action, Destination, Layer, Rule};
 
 use super::Policy;

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use crate::files;
 
 /// The variables that a path may start with, and their defaults under the home directory.
-const FOLDERS: [(&str, &str); 4] = [
+pub const FOLDERS: [(&str, &str); 4] = [
     ("XDG_CONFIG_HOME", ".config"),
     ("CLAUDE_CONFIG_DIR", ".claude"),
     ("CODEX_HOME", ".codex"),

@@ -29,12 +29,14 @@ pub enum Layer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Destination {
-    /// `X=$(…)`, `export $(…)`
-    Variable,
+    /// `X=$(…)`, `export $(…)`, `… > .env`
+    Environment,
     /// `curl -H "$(…)"`, `… | docker login --password-stdin`
     Argument,
     /// Any other pipe, or a file.
     Pipe,
+    /// `… > /dev/null`, `[[ -n $(…) ]]`
+    Nowhere,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -1,0 +1,109 @@
+//! `curbs hook pre-tool`: turns an agent's event into a verdict, and that into its answer.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use curbs::Exit;
+use curbs::agents::hook::{self, Event};
+use curbs::output::words;
+use curbs::policy::guard::{Action, Layer, Rule};
+use curbs::policy::{self, Policy};
+use serde_json::Value;
+
+use super::judge::{self, Verdict};
+use super::shell::patched_files;
+use super::step::{Access, Effect, Step};
+
+/// What a tool is about to do.
+enum Request {
+    Command(String),
+    Files(Vec<(Access, String)>),
+}
+
+pub fn pre_tool() -> Result<Exit> {
+    let input = match hook::read_input() {
+        Ok(input) => input,
+        Err(error) => return answer(Verdict::Unchecked { cause: format!("{error:#}") }, false),
+    };
+    let decided = panic::catch_unwind(AssertUnwindSafe(|| {
+        let event = Event::parse(&input)?;
+        Ok((decide(&event)?, !event.is_codex()))
+    }));
+    match decided.unwrap_or_else(|_| Err(anyhow!("the guard crashed"))) {
+        Ok((verdict, can_ask)) => answer(verdict, can_ask),
+        Err(error) => {
+            let text = Event::parse(&input).map_or(input, |event| event.tool_input.to_string()).replace("\\n", " ");
+            answer(judge::unchecked(&Policy::built_in_at(Path::new("/"))?, &text, &error), false)
+        }
+    }
+}
+
+fn decide(event: &Event) -> Result<Verdict> {
+    let Some(request) = request(event) else { return Ok(Verdict::Pass) };
+    let dir = event.cwd()?;
+    let (policy, broken) = match Policy::load_at(&dir) {
+        Ok(policy) => (policy, None),
+        Err(error) => (Policy::built_in_at(&dir)?, Some(error.context("the curbs policy does not load"))),
+    };
+    match request {
+        Request::Command(script) => match broken.map(|error| judge::unchecked(&policy, &script, &error)) {
+            None | Some(Verdict::Pass) => Ok(judge::command(&policy, &script)),
+            Some(denied) => Ok(denied),
+        },
+        Request::Files(files) => {
+            let home = curbs::files::home()?;
+            let step = |(access, file): (Access, String)| {
+                let path = file.strip_prefix("~/").map_or_else(|| dir.join(&file), |below| home.join(below));
+                Step { words: [].into(), output: None, effect: Effect::File(access, path) }
+            };
+            judge::steps(&policy, &files.into_iter().map(step).collect::<Vec<_>>())
+        }
+    }
+}
+
+fn request(event: &Event) -> Option<Request> {
+    let input = &event.tool_input;
+    let text = |keys: &[&str]| keys.iter().find_map(|key| input[key].as_str());
+    let file = |access| Some(Request::Files(vec![(access, text(&["file_path", "notebook_path", "path"])?.into())]));
+    match event.tool_name.as_str() {
+        "Bash" | "Monitor" => Some(Request::Command(match &input["command"] {
+            Value::Array(argv) => words::command(argv.iter().filter_map(Value::as_str)),
+            command => command.as_str()?.into(),
+        })),
+        "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => file(Access::Write),
+        "Read" | "Grep" => file(Access::Read),
+        "apply_patch" => Some(Request::Files(patched_files(text(&["command", "input", "patch"]).or(input.as_str())?))),
+        _ => None,
+    }
+}
+
+fn answer(verdict: Verdict, can_ask: bool) -> Result<Exit> {
+    match verdict {
+        Verdict::Pass => Ok(Exit::Done),
+        Verdict::Matched { rule, part } if rule.action == Action::Ask && can_ask => {
+            hook::ask(&format!("curbs rule {} asks before `{part}`. {}", rule.id, rule.reason))
+        }
+        Verdict::Matched { rule, part } => hook::deny(&format!(
+            "curbs rule {} denies `{part}`. {}\nInstead: {}\nThe user can run it themselves in a terminal, or {}.",
+            rule.id,
+            rule.reason,
+            rule.alternative,
+            how_to_lift(&rule),
+        )),
+        Verdict::Unchecked { cause } => hook::deny(&format!(
+            "curbs denies what it cannot check: {cause}.\n\
+             Instead: mend that, or use shorter and simpler commands. The user can run it themselves in a terminal."
+        )),
+    }
+}
+
+/// How the user switches a rule off, to follow "the user can".
+pub fn how_to_lift(rule: &Rule) -> String {
+    let file = policy::user_file().map_or("their policy.toml".into(), |path| path.display().to_string());
+    match rule.layer {
+        Layer::BuiltIn => format!("switch the rule off with `off = [\"{}\"]` under [guard] in {file}", rule.id),
+        Layer::User => format!("switch the rule off by removing it from {file}"),
+        Layer::Project => format!("switch the rule off by removing it from {}", policy::PROJECT_FILE),
+    }
+}

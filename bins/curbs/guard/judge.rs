@@ -1,0 +1,132 @@
+//! Decides on a tool call: which rule matches what it would do, or why it cannot be checked.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashSet};
+
+use anyhow::Result;
+use curbs::output::{sanitize, words};
+use curbs::policy::Policy;
+use curbs::policy::guard::Rule;
+
+use super::pattern::{Subject, wildcard};
+use super::places::{Places, RulePaths, Target};
+use super::programs::{self, FileUse};
+use super::shell::{self, OverLimit};
+use super::statements;
+use super::step::{Access, Effect, Step};
+
+/// How much of a command a denial quotes.
+const MAX_QUOTED: usize = 200;
+
+pub enum Verdict {
+    Pass,
+    /// `part` is the command or file that the rule matches.
+    Matched {
+        rule: Box<Rule>,
+        part: String,
+    },
+    /// Denied, because it could not be checked.
+    Unchecked {
+        cause: String,
+    },
+}
+
+pub fn command(policy: &Policy, script: &str) -> Verdict {
+    let judged = shell::steps(script, policy.project().dir()).and_then(|steps| self::steps(policy, &steps));
+    judged.unwrap_or_else(|error| unchecked(policy, script, &error))
+}
+
+/// The strictest rule that matches a step.
+pub fn steps(policy: &Policy, steps: &[Step]) -> Result<Verdict> {
+    let clues: BTreeSet<_> = steps.iter().flat_map(Step::clues).collect();
+    let mut rules = policy.guard_rules_naming(&Vec::from_iter(clues));
+    rules.sort_by_key(|rule| rule.action);
+    first_match(policy, rules, steps)
+}
+
+pub fn first_match(policy: &Policy, rules: Vec<Rule>, steps: &[Step]) -> Result<Verdict> {
+    let places = Places::new(policy)?;
+    let targets: Vec<_> = steps.iter().map(|_| OnceCell::new()).collect();
+    for rule in rules {
+        let paths = RulePaths::of(&rule)?;
+        let matches = |(step, target): &(&Step, &OnceCell<Target>)| {
+            let excused = step.output.is_some_and(|output| rule.unless_output_to.contains(&output));
+            !excused
+                && match &step.effect {
+                    Effect::Run { program, arguments, input, dir } => {
+                        runs(&rule, program, Subject { arguments, dir: dir.as_deref() }, input)
+                    }
+                    Effect::File(access, path) => {
+                        places.matches(&paths, target.get_or_init(|| Target::new(*access, path)))
+                    }
+                    Effect::Print(name) => rule.prints.iter().any(|pattern| wildcard(pattern, name)),
+                }
+        };
+        if let Some((step, _)) = steps.iter().zip(&targets).find(matches) {
+            return Ok(Verdict::Matched { part: describe(step), rule: Box::new(rule) });
+        }
+    }
+    Ok(Verdict::Pass)
+}
+
+fn runs(rule: &Rule, program: &str, subject: Subject, input: &str) -> bool {
+    let is_any = |patterns: &[String]| patterns.iter().any(|pattern| subject.is_command(program, pattern));
+    let sends_statement = || {
+        statements::sent_by(subject.arguments, input)
+            .iter()
+            .any(|arguments| rule.statements.iter().any(|pattern| Subject { arguments, dir: None }.matches(pattern)))
+    };
+    (is_any(&rule.commands) || (is_any(&rule.clients) && sends_statement()))
+        && !subject.arguments.is_rehearsal()
+        && !rule.unless.iter().any(|pattern| subject.matches(pattern))
+}
+
+fn describe(step: &Step) -> String {
+    let text = match &step.effect {
+        Effect::Run { .. } => words::command(step.words.iter()),
+        Effect::Print(name) => format!("printing ${name}"),
+        Effect::File(access, path) => {
+            let verb = match access {
+                Access::Read => "reading",
+                Access::Write => "writing",
+                Access::Move => "moving",
+                Access::Delete => "deleting",
+            };
+            format!("{verb} {}", super::places::without_dots(path).display())
+        }
+    };
+    words::clip(&sanitize(&text.replace(super::step::UNKNOWN, "…")), MAX_QUOTED)
+}
+
+/// Both agents run a command when its hook fails. So text that could not be checked is denied if it
+/// is past a limit, or names a program or file that a rule is about.
+pub fn unchecked(policy: &Policy, text: &str, error: &anyhow::Error) -> Verdict {
+    if error.is::<OverLimit>() {
+        return Verdict::Unchecked { cause: error.to_string() };
+    }
+    let rules = policy.guard_rules();
+    let guarded: HashSet<_> = rules.iter().flat_map(Rule::programs).map(programs::name_of).collect();
+    let deletes = |name: &str| {
+        name == "-delete" || programs::find(name).is_some_and(|entry| entry.files == Some(FileUse::Deletes))
+    };
+    let text = text.replace(['\'', '"', '\\'], "");
+    let words: BTreeSet<_> = text.split(|c: char| c.is_whitespace() || ";&|()<>`=,:{}".contains(c)).collect();
+    let program = words.iter().map(|word| programs::name_of(word)).find(|name| guarded.contains(name) || deletes(name));
+    let files = hidden_files(&rules);
+    let is_protected =
+        |word: &&str| word.contains('.') && files.iter().any(|glob| wildcard(glob, &format!("/{word}/")));
+    match program.or_else(|| words.iter().copied().find(is_protected)) {
+        Some(name) => Verdict::Unchecked { cause: format!("{error:#}, and the command names `{name}`") },
+        None => Verdict::Pass,
+    }
+}
+
+/// Globs for text that names a hidden file or folder which a rule protects, in whichever directory.
+fn hidden_files(rules: &[Rule]) -> Vec<String> {
+    let paths = rules.iter().flat_map(|rule| rule.reads.iter().chain(&rule.writes));
+    paths
+        .map(|path| path.trim_start_matches("~/"))
+        .filter(|path| path.starts_with('.'))
+        .map(|path| format!("*/{path}/*"))
+        .collect()
+}

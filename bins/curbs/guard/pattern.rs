@@ -1,0 +1,138 @@
+//! Matches a rule's patterns against arguments. `docs/guard.md` gives the syntax.
+
+use std::path::Path;
+
+use super::arguments::{Arguments, Flag};
+use super::programs;
+
+/// Arguments, and the directory in which `<file>` is looked for.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub arguments: &'a Arguments,
+    pub dir: Option<&'a Path>,
+}
+
+impl Subject<'_> {
+    /// Matches a pattern that starts with the program's name.
+    pub fn is_command(&self, program: &str, pattern: &str) -> bool {
+        let pattern = pattern.trim_start();
+        let (names, rest) = pattern.split_once(char::is_whitespace).unwrap_or((pattern, ""));
+        names.split('|').any(|name| programs::name_of(name) == program) && self.matches(rest)
+    }
+
+    pub fn matches(&self, pattern: &str) -> bool {
+        let (anywhere, in_order): (Vec<_>, Vec<_>) =
+            pattern.split_whitespace().partition(|term| term.starts_with(['-', '!']));
+        self.starts_with(&in_order)
+            && anywhere.iter().all(|term| term.strip_prefix('!').map_or_else(|| self.has(term), |term| !self.has(term)))
+    }
+
+    fn has(&self, term: &str) -> bool {
+        term.split('|').any(|choice| match choice.starts_with('-') {
+            true => self.arguments.flags.iter().any(|flag| self.is_flag(flag, choice)),
+            false => self.arguments.operands.iter().any(|operand| wildcard(choice, &operand.text)),
+        })
+    }
+
+    fn is_flag(&self, flag: &Flag, choice: &str) -> bool {
+        let (name, value) = choice.split_once('=').map_or((choice, None), |(name, value)| (name, Some(value)));
+        let given = flag.name.as_str();
+        let named = given == name
+            || (name.len() > 2 && given.strip_prefix('-') == Some(name))
+            || (name.ends_with('*') && wildcard(name, given))
+            || (self.arguments.abbreviates && given.len() > 3 && given.starts_with("--") && name.starts_with(given));
+        named
+            && match (value, flag.value.as_deref()) {
+                (Some(pattern), given) => given.is_some_and(|given| wildcard(pattern, given)),
+                (None, given) => given != Some("false"),
+            }
+    }
+
+    /// Follows every reading of the operands at once: `reached[n]` says that some reading has met n terms.
+    fn starts_with(&self, terms: &[&str]) -> bool {
+        let mut reached = vec![false; terms.len() + 1];
+        reached[0] = true;
+        let mut operands = self.arguments.operands.iter();
+        loop {
+            for (n, term) in terms.iter().enumerate() {
+                reached[n + 1] |= reached[n] && *term == "...";
+            }
+            let Some(operand) = operands.next().filter(|_| !reached[terms.len()] && reached.contains(&true)) else {
+                return reached[terms.len()] || (terms.last() == Some(&"$") && reached[terms.len() - 1]);
+            };
+            for (n, term) in terms.iter().enumerate().rev() {
+                reached[n + 1] |= reached[n] && self.is_operand(&operand.text, term);
+                reached[n] &= operand.may_be_value || *term == "...";
+            }
+        }
+    }
+
+    fn is_operand(&self, text: &str, term: &str) -> bool {
+        term.split('|').any(|choice| match choice {
+            "<file>" => names_file(text, self.dir),
+            "$" => false,
+            _ => wildcard(choice, text),
+        })
+    }
+}
+
+/// Whether git would take a word for a path, and not for a branch.
+fn names_file(word: &str, dir: Option<&Path>) -> bool {
+    let extension = Path::new(word).extension().and_then(|extension| extension.to_str());
+    let looks_like_one = word.starts_with(['.', ':'])
+        || word.ends_with('/')
+        || word.contains('*')
+        || extension.is_some_and(|letters| letters != "x" && letters.chars().all(|c| c.is_ascii_alphabetic()));
+    let is_branch = |dir| {
+        git2::Repository::discover(dir).is_ok_and(|repository| {
+            [word.to_owned(), format!("origin/{word}")]
+                .iter()
+                .any(|name| repository.resolve_reference_from_short_name(name).is_ok())
+        })
+    };
+    (looks_like_one || dir.is_some_and(|dir| dir.join(word).exists())) && !dir.is_some_and(is_branch)
+}
+
+/// Matches `*` and `?` in any letter case. Compiling a glob would cost more than all the matching in a call.
+pub fn wildcard(pattern: &str, text: &str) -> bool {
+    let (pattern, text) = (pattern.as_bytes(), text.as_bytes());
+    let (mut p, mut t, mut last_star) = (0, 0, None);
+    while t < text.len() {
+        match (pattern.get(p), last_star) {
+            (Some(b'*'), _) => (p, last_star) = (p + 1, Some((p + 1, t))),
+            (Some(byte), _) if *byte == b'?' || byte.eq_ignore_ascii_case(&text[t]) => (p, t) = (p + 1, t + 1),
+            (_, Some((after, from))) => (p, t, last_star) = (after, from + 1, Some((after, from + 1))),
+            (_, None) => return false,
+        }
+    }
+    pattern[p..].iter().all(|byte| *byte == b'*')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::arguments::Call;
+    use super::*;
+
+    fn matches(pattern: &str, command: &str) -> bool {
+        let words = shlex::split(command).unwrap();
+        let call = Call::new(&words[0], &words[1..]);
+        Subject { arguments: &call.arguments, dir: None }.is_command(call.name, pattern)
+    }
+
+    #[test]
+    fn operands_match_from_the_first_and_may_skip_an_unknown_options_value() {
+        assert!(matches("ship prod", "./bin/ship --region eu prod now"));
+        assert!(matches("ship prod", "ship --quiet prod"));
+        assert!(!matches("ship prod", "ship status prod"));
+        assert!(matches("ship ... prod $", "ship a b prod"));
+        assert!(!matches("ship ... prod $", "ship a prod b"));
+    }
+
+    #[test]
+    fn options_match_anywhere_in_clusters_and_by_value() {
+        assert!(matches("ship -f !-n", "ship prod -qf"));
+        assert!(!matches("ship -f !-n", "ship prod -nf"));
+        assert!(matches("ship --env=prod*", "ship --env production"));
+        assert!(!matches("ship -f", "ship -- -f"));
+    }
+}

@@ -1,0 +1,103 @@
+//! The commands that change the shell itself, and those whose output is plain to see.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::words::unescape;
+use super::{Shell, Streams};
+use crate::guard::arguments::Call;
+use crate::guard::step::UNKNOWN;
+
+impl Shell {
+    /// Gives `None` for a command that cannot change the shell.
+    pub(super) fn builtin(&mut self, call: &Call, words: &[String], streams: &Streams) -> Result<Option<String>> {
+        let operands = call.operands();
+        match (call.name, operands.first().copied()) {
+            ("cd", None) => self.scope.change_dir(&self.scope.variable("HOME").unwrap_or_default()),
+            ("cd", Some("-")) => self.scope.change_dir(&self.scope.variable("OLDPWD").unwrap_or_default()),
+            ("cd", Some(dir)) => self.scope.change_dir(dir),
+            ("pushd", dir) => {
+                self.scope.pushed.push(self.scope.dir.clone());
+                self.scope.change_dir(dir.unwrap_or(UNKNOWN));
+            }
+            ("popd", _) => self.scope.dir = self.scope.pushed.pop().flatten(),
+            ("read", _) => {
+                let line = streams.input.lines().next().filter(|_| operands.len() == 1);
+                operands.iter().for_each(|name| self.scope.set(name, line.unwrap_or(UNKNOWN)));
+            }
+            ("unset", _) => operands.iter().for_each(|name| self.scope.set(name, "")),
+            ("set", _) if call.arguments.has("--") => {
+                self.scope.set_arguments(&operands.iter().map(ToString::to_string).collect::<Vec<_>>());
+            }
+            ("trap", Some(script)) => drop(self.subshell(|shell| shell.script(script, streams))?),
+            ("eval", _) => return self.script(&words.join(" "), streams).map(Some),
+            ("builtin" | "command", _) if call.inner.first().is_some_and(|name| name == "cd") => {
+                self.deeper(|shell| shell.run(call.inner, streams))?;
+            }
+            _ => return Ok(None),
+        }
+        Ok(Some(String::new()))
+    }
+
+    /// What a command would print.
+    pub(super) fn printed_by(&self, call: &Call, words: &[String], streams: &Streams) -> String {
+        let operands = call.operands();
+        let first = operands.first().copied();
+        let shown = |path: &Path| path.display().to_string();
+        let line = match call.name {
+            "echo" => {
+                let is_option = |word: &&String| ["-n", "-e", "-E", "-ne", "-en"].contains(&word.as_str());
+                let text = words[1..].iter().skip_while(is_option).cloned().collect::<Vec<_>>().join(" ");
+                Some(if call.arguments.has("-e") { unescape(&text) } else { text })
+            }
+            "printf" => return printf(words[1..].strip_prefix(&["--".to_owned()]).unwrap_or(&words[1..])),
+            "cat" if first.is_none_or(|file| file == "-") => return streams.input.to_string(),
+            // These pass on some of their input, and any of it may be what they keep.
+            "tee" | "sort" | "uniq" | "head" | "tail" | "grep" if !streams.input.is_empty() => {
+                return streams.input.to_string();
+            }
+            "export" | "set" | "true" | ":" => return String::new(),
+            "pwd" => self.scope.variable("PWD"),
+            "mktemp" if first.is_some_and(|template| template.contains('/')) => first.map(String::from),
+            "mktemp" => Some(format!("/tmp/{UNKNOWN}")),
+            "which" => first.map(String::from),
+            "command" => call.inner.first().cloned(),
+            "ls" if call.arguments.has("-d") || operands.iter().any(|word| word.contains('*')) => {
+                Some(operands.join("\n"))
+            }
+            "dirname" => first.filter(|word| !word.starts_with('$')).map(|word| {
+                match word.trim_end_matches('/').rsplit_once('/') {
+                    Some((above, _)) => format!("{above}{}", if above.is_empty() { "/" } else { "" }),
+                    None => ".".into(),
+                }
+            }),
+            "realpath" | "readlink" => first.and_then(|word| self.scope.path(word)).as_deref().map(shown),
+            "git" if call.arguments.has("--show-toplevel") => {
+                self.scope.dir.iter().flat_map(|dir| dir.ancestors()).find(|dir| dir.join(".git").exists()).map(shown)
+            }
+            _ => None,
+        };
+        line.unwrap_or(UNKNOWN.into()) + "\n"
+    }
+}
+
+/// Puts each value in the place of a conversion, and repeats the format while values are left.
+fn printf(words: &[String]) -> String {
+    let Some((format, values)) = words.split_first() else { return String::new() };
+    let format = unescape(format);
+    let (start, conversions) =
+        format.split_once('%').map_or((&*format, Vec::new()), |(start, rest)| (start, rest.split('%').collect()));
+    let mut values = values.iter();
+    let mut printed = String::new();
+    loop {
+        printed += start;
+        for conversion in &conversions {
+            printed += values.next().map_or("", String::as_str);
+            printed += conversion.split_once(|c: char| c.is_ascii_alphabetic()).map_or("", |(_, after)| after);
+        }
+        if values.len() == 0 || conversions.is_empty() || printed.len() > super::syntax::MAX_BYTES {
+            return printed;
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! `find`, whose expression can delete what it finds or run a command on it.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::{Shell, Streams};
+use crate::guard::step::{Access, UNKNOWN};
+
+const RUNS: [&str; 4] = ["-exec", "-execdir", "-ok", "-okdir"];
+/// The words of an expression that leaves out no file of any kind that matters.
+const SELECTS_ALL: [&str; 8] = ["-delete", "-depth", "-mindepth", "-maxdepth", "-type", "f", "-print", "-print0"];
+
+impl Shell {
+    pub(super) fn find(&mut self, words: &Arc<[String]>, streams: &Streams) -> Result<String> {
+        let options =
+            words[1..].iter().take_while(|word| ["-H", "-L", "-P", "-E", "-x"].contains(&word.as_str())).count();
+        let rest = &words[1 + options..];
+        let (roots, expression) =
+            rest.split_at(rest.iter().take_while(|word| !word.starts_with(['-', '(', '!'])).count());
+        let (mut tests, mut commands) = (Vec::new(), Vec::new());
+        for part in expression.split(|word| word == ";" || word == "+") {
+            let (before, command) =
+                part.split_at(part.iter().take_while(|word| !RUNS.contains(&word.as_str())).count());
+            tests.extend(before.iter().map(String::as_str));
+            commands.extend(command.get(1..));
+        }
+        let (here, names) = ([".".to_owned()], names(&tests));
+        let mut printed = String::new();
+        for root in if roots.is_empty() { &here } else { roots } {
+            for found in names.iter().map(|name| format!("{}/{name}", root.trim_end_matches('/'))) {
+                if tests.contains(&"-delete") {
+                    self.touch(words, streams.output, Access::Delete, &found)?;
+                }
+                for command in &commands {
+                    self.run_for(command, "{}", &found, streams)?;
+                }
+                self.spend(found.len())?;
+                printed = printed + &found + "\n";
+            }
+        }
+        Ok(printed)
+    }
+}
+
+/// Globs for the names that the tests select.
+fn names<'a>(tests: &[&'a str]) -> Vec<&'a str> {
+    if tests.iter().all(|word| SELECTS_ALL.contains(word) || word.parse::<u32>().is_ok()) {
+        return vec!["*"];
+    }
+    let after_prune = tests.rsplit(|word| *word == "-prune").next().unwrap_or_default();
+    let selects = |at: &usize| {
+        ["-name", "-iname"].contains(&after_prune[at - 1]) && !(*at > 1 && ["!", "-not"].contains(&after_prune[at - 2]))
+    };
+    let named: Vec<_> =
+        (1..after_prune.len()).filter(selects).map(|at| after_prune[at]).filter(|name| *name != "*").collect();
+    if named.is_empty() { vec![UNKNOWN] } else { named }
+}

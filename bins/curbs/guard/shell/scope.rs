@@ -1,0 +1,79 @@
+//! What a shell remembers between commands, and a subshell forgets.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use brush_parser::ast::CompoundCommand;
+
+use super::words::ITEM_END;
+use crate::guard::places::without_dots;
+use crate::guard::programs::Place;
+use crate::guard::step::UNKNOWN;
+
+/// The system opens no longer path.
+const MAX_PATH: usize = 4096;
+
+#[derive(Clone, Default)]
+pub struct Scope {
+    /// `None` once it cannot be known.
+    pub dir: Option<PathBuf>,
+    pub pushed: Vec<Option<PathBuf>>,
+    pub place: Place,
+    pub functions: HashMap<String, Rc<CompoundCommand>>,
+    pub variables: HashMap<String, Rc<str>>,
+}
+
+impl Scope {
+    pub fn at(dir: PathBuf) -> Self {
+        Self { dir: Some(dir), ..Self::default() }
+    }
+
+    /// Of the agent's environment only paths are used, so that no secret gets into an answer.
+    pub fn variable(&self, name: &str) -> Option<String> {
+        let inherited = || std::env::var(name).ok().filter(|value| value.starts_with('/'));
+        match (self.variables.get(name), name) {
+            (Some(value), _) => Some(value.to_string()),
+            (_, "PWD") => Some(self.dir.as_ref().map_or(UNKNOWN.into(), |dir| dir.display().to_string())),
+            (_, "TMPDIR") => inherited().or(Some("/tmp".into())),
+            (_, "_" | "OLDPWD") => Some(UNKNOWN.into()),
+            _ if name.starts_with(|c: char| c.is_ascii_digit() || c == '@') => Some(UNKNOWN.into()),
+            _ => inherited(),
+        }
+    }
+
+    pub fn set(&mut self, name: &str, value: &str) {
+        self.variables.insert(name.into(), value.into());
+    }
+
+    /// Sets `$1`, `$2` and `$@`.
+    pub fn set_arguments(&mut self, arguments: &[String]) {
+        for number in 1..=9 {
+            self.set(&number.to_string(), arguments.get(number - 1).map_or(UNKNOWN, String::as_str));
+        }
+        self.set("@", &arguments.join(ITEM_END));
+    }
+
+    pub fn change_dir(&mut self, word: &str) {
+        let dir = self.path(word).map(|path| without_dots(&path));
+        self.set("OLDPWD", &self.variable("PWD").unwrap_or_default());
+        self.dir = dir;
+    }
+
+    pub fn enter(&mut self, place: Place) {
+        if place != Place::Here {
+            (self.place, self.dir) = (place, None);
+        }
+    }
+
+    /// The absolute path that a word names, if that can be known.
+    pub fn path(&self, word: &str) -> Option<PathBuf> {
+        if let Some(variable) = word.strip_prefix("${") {
+            // Neither the command nor the environment sets it, so `"$DIR"/*` is `/*`.
+            let (name, rest) = variable.split_once('}')?;
+            return (name != "_" && ["/", "/*"].contains(&rest)).then(|| rest.into());
+        }
+        let path = if word.starts_with('/') { Path::new(word).to_owned() } else { self.dir.as_ref()?.join(word) };
+        (!word.is_empty() && word.len() <= MAX_PATH).then_some(path)
+    }
+}

@@ -1,0 +1,98 @@
+//! Parses shell text with brush-parser, within limits and around the gaps in its word grammar.
+
+use std::fmt;
+
+use anyhow::{Result, anyhow, ensure};
+use brush_parser::word::{self, WordPieceWithSource};
+use brush_parser::{Parser, ParserOptions, ast};
+
+pub const MAX_BYTES: usize = 512 << 10;
+pub const MAX_DEPTH: usize = 64;
+/// The word grammar's time doubles with each substitution inside another.
+const MAX_SUBSTITUTION_DEPTH: usize = 10;
+const MAX_OPENERS: usize = 30_000;
+
+/// The command is too large or too deep to check, and is refused whatever it names.
+#[derive(Debug)]
+pub struct OverLimit(pub String);
+
+impl fmt::Display for OverLimit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the command {}", self.0)
+    }
+}
+
+impl std::error::Error for OverLimit {}
+
+pub fn too_deep() -> OverLimit {
+    OverLimit("is nested too deeply".into())
+}
+
+/// How deep the parser could recurse at worst, however the text is quoted.
+pub fn openers(text: &str) -> Result<usize> {
+    ensure!(text.len() <= MAX_BYTES, OverLimit(format!("is over the limit of {MAX_BYTES} bytes")));
+    let marks = ["(", "{", "[", "!", "&&", "||", "if", "do", "case", "while", "until", "coproc"];
+    let count = marks.iter().map(|mark| memchr::memmem::find_iter(text.as_bytes(), mark).count()).sum();
+    ensure!(count <= MAX_OPENERS, OverLimit(format!("has over {MAX_OPENERS} brackets and keywords")));
+    Ok(count)
+}
+
+pub fn program(text: &str) -> Result<ast::Program> {
+    check_depth(&without_documents(text))?;
+    // The newline ends a last here-document, and makes a last backslash harmless.
+    let text = format!("{text}\n");
+    Parser::new(text.as_bytes(), &ParserOptions::default()).parse_program().map_err(unparsed)
+}
+
+/// The pieces of a word. Take the text of a substitution from its place in `text`.
+pub fn word(text: &str) -> Result<Vec<WordPieceWithSource>> {
+    word::parse(&without_documents(text), &ParserOptions::default()).map_err(|_| unparsed("a quote is not closed"))
+}
+
+/// The pieces of text in which quotes mean nothing, such as a here-document.
+pub fn document(text: &str) -> Result<Vec<WordPieceWithSource>> {
+    check_depth(text)?;
+    word::parse_heredoc(text, &ParserOptions::default()).map_err(|_| unparsed("a backquote is not closed"))
+}
+
+pub fn unparsed(cause: impl fmt::Display) -> anyhow::Error {
+    anyhow!("the command does not parse as shell ({cause})")
+}
+
+fn check_depth(text: &str) -> Result<()> {
+    // For each open bracket, whether it starts a substitution.
+    let mut open = Vec::new();
+    for (at, byte) in text.bytes().enumerate() {
+        match byte {
+            b'(' | b'{' => open.push(text[..at].ends_with('$')),
+            b')' | b'}' => drop(open.pop()),
+            _ => continue,
+        }
+        let substitutions = open.iter().filter(|starts| **starts).count();
+        ensure!(open.len() <= MAX_DEPTH && substitutions <= MAX_SUBSTITUTION_DEPTH, too_deep());
+    }
+    Ok(())
+}
+
+/// Blanks the here-documents inside substitutions and scripts, keeping every offset. The word
+/// grammar does not know them, and would pair up the apostrophes of a commit message.
+fn without_documents(text: &str) -> String {
+    let mut blanked = String::with_capacity(text.len());
+    let mut lines = text.split_inclusive('\n');
+    while let Some(line) = lines.next() {
+        blanked.push_str(line);
+        let Some(end) = delimiter(line) else { continue };
+        let is_end = |line: &str| line.trim_start_matches('\t').trim_end_matches(['\n', ')', '"']) == end;
+        let Some(length) = lines.clone().position(is_end) else { break };
+        lines.by_ref().take(length).for_each(|line| blanked.push_str(&" ".repeat(line.len())));
+    }
+    blanked.push_str(&text[blanked.len()..]);
+    blanked
+}
+
+fn delimiter(line: &str) -> Option<&str> {
+    let (before, after) = line.rsplit_once("<<")?;
+    let name = after.trim_start_matches(['-', ' ', '\'', '"', '\\']);
+    let length = name.find(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c))?;
+    (length > 0 && !before.ends_with('<')).then(|| &name[..length])
+}
