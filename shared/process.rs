@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "this is the one spawner")]
 
 mod confine;
+mod strays;
 mod supervise;
 
 use std::ffi::OsStr;
@@ -76,6 +77,8 @@ pub struct Spawn {
     deadline: Duration,
     input: Option<Vec<u8>>,
     merged: bool,
+    ends_strays: bool,
+    interruptible: bool,
     confinement: Option<Confinement>,
 }
 
@@ -83,7 +86,15 @@ impl Spawn {
     pub fn new(program: &Path, dir: &Path, deadline: Duration) -> Self {
         let mut command = Command::new(program);
         command.current_dir(dir).env_clear().stdin(Stdio::null()).process_group(0);
-        Self { command, deadline, input: None, merged: false, confinement: None }
+        Self {
+            command,
+            deadline,
+            input: None,
+            merged: false,
+            ends_strays: false,
+            interruptible: true,
+            confinement: None,
+        }
     }
 
     #[must_use]
@@ -118,6 +129,21 @@ impl Spawn {
         self
     }
 
+    /// On Linux, also ends descendants that left the process group. No other thread may start a
+    /// program meanwhile, or that would be taken for one.
+    #[must_use]
+    pub fn end_strays(mut self) -> Self {
+        self.ends_strays = true;
+        self
+    }
+
+    /// Runs even after we were told to stop. For a short step that the last report needs.
+    #[must_use]
+    pub fn despite_interrupt(mut self) -> Self {
+        self.interruptible = false;
+        self
+    }
+
     /// Confines the program and its children. The run fails if the kernel cannot.
     #[must_use]
     pub fn confine(mut self, confinement: Confinement) -> Self {
@@ -138,7 +164,7 @@ impl Spawn {
         let (stdout, stdout_end) = std::io::pipe()?;
         let (stderr, stderr_end) = std::io::pipe()?;
         self.command.stderr(if self.merged { stdout_end.try_clone()? } else { stderr_end }).stdout(stdout_end);
-        let watch = supervise::Watch::begin()?;
+        let watch = supervise::Watch::begin(self.interruptible, self.ends_strays)?;
         let child = match &self.confinement {
             Some(confinement) => confinement.spawn(&mut self.command),
             None => self.command.spawn().map_err(Into::into),

@@ -13,6 +13,7 @@ use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_process_group};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
+use super::strays::Strays;
 use super::{Ending, Stream};
 
 /// How often a silent child is checked on.
@@ -39,11 +40,16 @@ static SIGNALS: LazyLock<std::io::Result<Signals>> = LazyLock::new(|| {
 });
 
 /// Catches termination signals for as long as it lives.
-pub(super) struct Watch(&'static Signals);
+pub(super) struct Watch {
+    signals: &'static Signals,
+    interruptible: bool,
+    strays: Option<Strays>,
+}
 
 impl Watch {
-    pub(super) fn begin() -> Result<Self> {
-        let watch = Self(SIGNALS.as_ref().map_err(|error| anyhow!("cannot watch for signals: {error}"))?);
+    pub(super) fn begin(interruptible: bool, ends_strays: bool) -> Result<Self> {
+        let signals = SIGNALS.as_ref().map_err(|error| anyhow!("cannot watch for signals: {error}"))?;
+        let watch = Self { signals, interruptible, strays: ends_strays.then(Strays::adopt) };
         watch.count_children(1);
         Ok(watch)
     }
@@ -62,10 +68,12 @@ impl Watch {
                 return Ok(Ending::Stopped);
             } else if let Some(status) = group.child.try_wait()? {
                 break Ending::Exited(status);
-            } else if self.0.caught.load(Ordering::Relaxed) {
+            } else if self.interruptible && self.signals.caught.load(Ordering::Relaxed) {
                 break Ending::Interrupted;
             } else if started.elapsed() >= deadline {
                 break Ending::TimedOut;
+            } else if let Some(strays) = &self.strays {
+                strays.reap(Pid::from_child(&group.child));
             }
         };
         let exited = matches!(ending, Ending::Exited(_));
@@ -85,14 +93,15 @@ impl Watch {
     }
 
     fn count_children(&self, change: isize) {
-        let mut children = self.0.children.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut children = self.signals.children.lock().unwrap_or_else(PoisonError::into_inner);
         *children = children.saturating_add_signed(change);
-        self.0.idle.store(*children == 0, Ordering::SeqCst);
+        self.signals.idle.store(*children == 0, Ordering::SeqCst);
     }
 }
 
 impl Drop for Watch {
     fn drop(&mut self) {
+        drop(self.strays.take());
         self.count_children(-1);
     }
 }

@@ -1,1 +1,0 @@
-//! The last test verdict, and the working tree that it covers.

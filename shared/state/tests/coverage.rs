@@ -1,0 +1,201 @@
+//! Whether the changes in a working tree have had a full pass.
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::{AREA, Record, Tree};
+use crate::Exit;
+use crate::git::{Repo, quoted};
+use crate::output::{Page, Report, Store, words};
+use crate::policy::tests::Quarantined;
+use crate::policy::{PROJECT_FILE, Policy};
+
+const RECEIPTS: &str = "receipts.json";
+const KEPT: usize = 20;
+/// Where finished work lives, the most telling first.
+const TRUNKS: [&str; 5] = [
+    "refs/remotes/origin/HEAD",
+    "refs/remotes/origin/main",
+    "refs/remotes/origin/master",
+    "refs/heads/main",
+    "refs/heads/master",
+];
+
+/// The working trees that had a full pass.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Receipts {
+    /// The commit at the last full pass or, before there is one, at the first run.
+    anchor: Option<String>,
+    passes: Vec<Receipt>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Receipt {
+    tree: String,
+    /// The quarantine entries without which the run would have failed.
+    excused: Vec<Quarantined>,
+}
+
+impl Receipts {
+    /// A damaged file holds no receipts, which costs one more run.
+    pub fn load(store: &Store) -> Self {
+        store.load(RECEIPTS).ok().flatten().unwrap_or_default()
+    }
+
+    pub fn add(&mut self, tree: &str, excused: Vec<Quarantined>) {
+        self.revoke(tree);
+        self.passes.insert(0, Receipt { tree: tree.to_owned(), excused });
+        self.passes.truncate(KEPT);
+        self.anchor = None;
+    }
+
+    pub fn revoke(&mut self, tree: &str) {
+        self.passes.retain(|receipt| receipt.tree != tree);
+    }
+
+    pub fn save(mut self, store: &Store, repo: &Repo) -> Result<()> {
+        if self.anchor.is_none() {
+            self.anchor = repo.head()?;
+        }
+        store.save(RECEIPTS, &self)
+    }
+}
+
+/// The answer of `quiet-test check` and of the stop hook.
+#[derive(Debug, Serialize)]
+pub struct Coverage {
+    pub covered: bool,
+    pub reason: String,
+    /// The paths that differ from where this work began, when no pass covers them.
+    pub changed: Vec<String>,
+    /// The quarantine entries that this branch adds or extends.
+    pub new_quarantine: Vec<Quarantined>,
+    /// What to do about it.
+    pub next: Option<String>,
+}
+
+pub fn coverage(policy: &Policy, repo: &Repo) -> Result<Coverage> {
+    let store = Store::open(policy.project(), AREA)?;
+    let receipts = store.as_ref().map(Receipts::load).unwrap_or_default();
+    let (tree, head) = (Tree::working(repo, policy)?, repo.head()?);
+    let digest = tree.digest();
+    let fork = head.as_deref().map(|head| fork_point(repo, head, receipts.anchor.as_deref())).transpose()?;
+    let base = fork.as_deref();
+    let mut coverage = Coverage {
+        covered: true,
+        reason: "a full pass covers this working tree".into(),
+        changed: Vec::new(),
+        new_quarantine: entries_missing_from(repo, base, policy.quarantine())?,
+        next: None,
+    };
+    let receipt = receipts.passes.iter().find(|receipt| receipt.tree == digest);
+    let objection = match receipt {
+        Some(receipt) => match receipt.objection(repo, head.as_deref())? {
+            None => return Ok(coverage),
+            objection => objection,
+        },
+        None => None,
+    };
+    coverage.changed = tree.changes(&Tree::committed(repo, policy, base)?).map(quoted).collect();
+    if coverage.changed.is_empty() {
+        coverage.reason = "nothing that needs a test has changed".into();
+        return Ok(coverage);
+    }
+    let last = store.and_then(|store| Record::load(&store).ok().flatten());
+    let (reason, next) = objection.unwrap_or_else(|| (why_not(last, &digest), run_everything(policy)));
+    Ok(Coverage { covered: false, reason, next: Some(next), ..coverage })
+}
+
+/// The commit at which the work in hand began.
+fn fork_point(repo: &Repo, head: &str, anchor: Option<&str>) -> Result<String> {
+    let present = repo.read(["for-each-ref", "--format=%(refname)"].iter().chain(&TRUNKS))?;
+    let present = String::from_utf8_lossy(&present);
+    let trunk = TRUNKS.into_iter().find(|trunk| present.lines().any(|name| name == *trunk));
+    let fork = trunk.map(|trunk| repo.ask(["merge-base", trunk, head])).transpose()?.flatten();
+    let is_published = trunk.is_some_and(|trunk| trunk.starts_with("refs/remotes/"));
+    if let Some(fork) = fork.filter(|fork| is_published || fork != head) {
+        return Ok(fork);
+    }
+    // Commits made on a trunk that has no remote look like finished work, but for the anchor.
+    let anchor = anchor.filter(|anchor| anchor.len() >= 40 && anchor.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    let fork = anchor.and_then(|anchor| repo.ask(["merge-base", anchor, head]).ok().flatten());
+    Ok(fork.unwrap_or_else(|| head.to_owned()))
+}
+
+impl Receipt {
+    /// Why the pass does not count, and what to do.
+    fn objection(&self, repo: &Repo, head: Option<&str>) -> Result<Option<(String, String)>> {
+        let reason =
+            |entry: &Quarantined, fault| format!("the pass rests on the quarantine of {}, which {fault}", entry.test);
+        if let Some(entry) = self.excused.iter().find(|entry| entry.has_expired()) {
+            return Ok(Some((reason(entry, "has expired"), "mend the test, then run `quiet-test`".into())));
+        }
+        let next = "mend the test and run `quiet-test`, or ask the user to commit the entry";
+        let uncommitted = entries_missing_from(repo, head, &self.excused)?;
+        Ok(uncommitted.first().map(|entry| (reason(entry, "is not committed"), next.into())))
+    }
+}
+
+/// Those of `entries` that the project's policy in `commit` lacks, or ends sooner.
+fn entries_missing_from(repo: &Repo, commit: Option<&str>, entries: &[Quarantined]) -> Result<Vec<Quarantined>> {
+    let mut committed = Vec::new();
+    if let (Some(commit), [_, ..]) = (commit, entries) {
+        // It prints nothing when the commit has no such file.
+        let text = repo.git(["cat-file", "blob", &format!("{commit}:{PROJECT_FILE}")]).capture()?.stdout;
+        committed = Quarantined::all_in(&String::from_utf8_lossy(&text));
+    }
+    let is_committed =
+        |entry: &Quarantined| committed.iter().any(|old| old.test == entry.test && old.expires >= entry.expires);
+    Ok(entries.iter().filter(|entry| !is_committed(entry)).cloned().collect())
+}
+
+fn why_not(last: Option<Record>, digest: &str) -> String {
+    match last {
+        None => "no test has run".into(),
+        Some(last) if last.tree.as_deref() != Some(digest) => "files have changed since the last run".into(),
+        Some(last) if last.partial => "the last run was partial".into(),
+        Some(last) => format!("the last run said: {}", last.line),
+    }
+}
+
+fn run_everything(policy: &Policy) -> String {
+    let (root, dir) = (policy.project().root(), policy.project().dir());
+    let command = words::command(["quiet-test", "-C", &root.to_string_lossy()]);
+    format!("run `{}`, and mend what fails", if root == dir { "quiet-test" } else { &command })
+}
+
+impl Coverage {
+    /// A line for each of [`new_quarantine`](Self::new_quarantine).
+    pub fn quarantine_lines(&self) -> impl Iterator<Item = String> {
+        let line = |Quarantined { test, reason, expires }: &_| {
+            format!("quarantined on this branch: {test} until {expires} ({reason})")
+        };
+        self.new_quarantine.iter().map(line)
+    }
+}
+
+impl Report for Coverage {
+    fn render(&self, page: &mut Page) {
+        const NAMED: usize = 5;
+        if let Some(next) = &self.next {
+            page.next_step(format!("next: {next}"));
+            let changed = words::count(self.changed.len(), "changed path");
+            page.line(format!("UNTESTED no full test pass covers {changed}: {}", self.reason));
+            self.changed.iter().take(NAMED).for_each(|path| page.line(format!("  {path}")));
+            if self.changed.len() > NAMED {
+                page.cut(words::count(self.changed.len() - NAMED, "path"), "quiet-test check --json --budget 0");
+            }
+        } else {
+            page.line(format!("OK {}", self.reason));
+        }
+        page.list("quarantine entries", self.quarantine_lines());
+    }
+
+    fn exit(&self) -> Exit {
+        if self.covered { Exit::Done } else { Exit::No }
+    }
+
+    fn whole(&self) -> String {
+        "quiet-test check --budget 0".into()
+    }
+}

@@ -1,0 +1,130 @@
+//! The contents of a working tree, named as git would name them, so that a commit changes nothing.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use ring::digest::{self, Algorithm, Context};
+
+use crate::git::{Repo, path_of, records};
+use crate::policy::Policy;
+
+/// What runners leave behind in a project that does not ignore it.
+const DROPPINGS: [&str; 8] =
+    [".curbs", "__pycache__", "node_modules", ".pytest_cache", ".coverage", ".gradle", ".venv", ".DS_Store"];
+/// Untracked files of these kinds are someone's edits. Others may be what a test run wrote.
+const SOURCE: [&str; 17] =
+    ["rs", "py", "go", "js", "cjs", "mjs", "jsx", "ts", "mts", "tsx", "java", "kt", "c", "h", "cpp", "rb", "sh"];
+const OUTPUT_FOLDERS: [&str; 5] = ["build", "coverage", "dist", "htmlcov", "target"];
+/// A larger file is known by its size and time.
+const MAX_HASHED: u64 = 8 << 20;
+
+/// The files that git does not ignore and that need a test, each with its mode and object id.
+pub struct Tree {
+    files: BTreeMap<PathBuf, String>,
+    untracked: BTreeSet<PathBuf>,
+}
+
+impl Tree {
+    /// The working tree. Only the files that differ from the index are read.
+    pub fn working(repo: &Repo, policy: &Policy) -> Result<Self> {
+        let listing = repo.read(["ls-files", "-z", "-t", "--stage", "--modified", "--others", "--exclude-standard"])?;
+        let mut tree = Self { files: BTreeMap::new(), untracked: BTreeSet::new() };
+        let mut stale = Vec::new();
+        for record in records(&listing) {
+            if let Some(path) = record.strip_prefix(b"? ").map(path_of) {
+                tree.untracked.insert(path.to_owned());
+                stale.push(path);
+            } else if let Some(([tag, mode, id, _], path)) = entry(record) {
+                tree.files.insert(path.to_owned(), format!("{mode} {id}"));
+                stale.extend((!matches!(tag, "H" | "S")).then_some(path));
+            }
+        }
+        let counts = relevance(stale.iter().copied().chain(tree.files.keys().map(PathBuf::as_path)), policy);
+        let uses_sha256 = tree.files.values().next().is_some_and(|entry| entry.len() > 64);
+        let algorithm = if uses_sha256 { &digest::SHA256 } else { &digest::SHA1_FOR_LEGACY_USE_ONLY };
+        tree.files.retain(|path, _| counts(path));
+        for path in stale.into_iter().filter(|path| counts(path)) {
+            match on_disk(&repo.root().join(path), algorithm) {
+                Some(entry) => tree.files.insert(path.to_owned(), entry),
+                None => tree.files.remove(path),
+            };
+        }
+        Ok(tree)
+    }
+
+    /// The tree of a commit, or an empty one.
+    pub(super) fn committed(repo: &Repo, policy: &Policy, commit: Option<&str>) -> Result<Self> {
+        let listing = commit.map(|commit| repo.read(["ls-tree", "-r", "-z", commit])).transpose()?.unwrap_or_default();
+        let named = |([mode, _, id], path): ([&str; 3], &Path)| (path.to_owned(), format!("{mode} {id}"));
+        let mut files: BTreeMap<_, _> = records(&listing).filter_map(entry).map(named).collect();
+        let counts = relevance(files.keys().map(PathBuf::as_path), policy);
+        files.retain(|path, _| counts(path));
+        Ok(Self { files, untracked: BTreeSet::new() })
+    }
+
+    pub fn digest(&self) -> String {
+        let mut digest = Context::new(&digest::SHA256);
+        for (path, entry) in &self.files {
+            [entry.as_bytes(), b"\t", path.as_os_str().as_bytes(), b"\0"].iter().for_each(|part| digest.update(part));
+        }
+        hex::encode(digest.finish())
+    }
+
+    /// The paths that differ between two trees.
+    pub(super) fn changes<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Path> {
+        let changed = self.files.iter().filter(|(path, entry)| other.files.get(*path) != Some(entry));
+        let missing = other.files.iter().filter(|(path, _)| !self.files.contains_key(*path));
+        changed.chain(missing).map(|(path, _)| path.as_path())
+    }
+
+    /// A path that was edited since `before`, other than by a test run's leaving its products.
+    pub fn first_edit_since<'a>(&'a self, before: &'a Self) -> Option<&'a Path> {
+        let is_product = |path: &Path| {
+            let is_source = path.extension().is_some_and(|end| SOURCE.iter().any(|source| end == *source));
+            let is_output = path.iter().any(|part| OUTPUT_FOLDERS.iter().any(|folder| part == *folder));
+            (self.untracked.contains(path) || before.untracked.contains(path)) && (is_output || !is_source)
+        };
+        self.changes(before).find(|path| !is_product(path))
+    }
+}
+
+/// The fields and the path of one of git's `FIELD FIELD…\tPATH` records.
+fn entry<const N: usize>(record: &[u8]) -> Option<([&str; N], &Path)> {
+    let tab = memchr::memchr(b'\t', record)?;
+    let fields: Vec<_> = str::from_utf8(&record[..tab]).ok()?.split(' ').collect();
+    Some((fields.try_into().ok()?, path_of(&record[tab + 1..])))
+}
+
+/// Tells which of `paths` count: those that need a test and are no cache.
+fn relevance<'a>(paths: impl Iterator<Item = &'a Path>, policy: &Policy) -> Box<dyn Fn(&Path) -> bool> {
+    let tags = paths.filter(|path| path.as_os_str().as_bytes().ends_with(b"/CACHEDIR.TAG"));
+    let caches: Vec<_> = tags.filter_map(Path::parent).map(Path::to_owned).collect();
+    let needs_test = policy.needs_test();
+    Box::new(move |path| {
+        needs_test(path)
+            && !path.iter().any(|part| DROPPINGS.iter().any(|dropping| part == *dropping))
+            && !caches.iter().any(|cache| path.starts_with(cache))
+    })
+}
+
+/// The mode and id that a file would have in git, or `None` if it is gone.
+fn on_disk(path: &Path, algorithm: &'static Algorithm) -> Option<String> {
+    let metadata = path.symlink_metadata().ok()?;
+    let (mode, contents) = if metadata.is_symlink() {
+        ("120000", fs::read_link(path).ok().map(|target| target.as_os_str().as_bytes().to_vec()))
+    } else {
+        let mode = if metadata.mode() & 0o100 == 0 { "100644" } else { "100755" };
+        (mode, (metadata.is_file() && metadata.len() <= MAX_HASHED).then(|| fs::read(path).ok()).flatten())
+    };
+    let Some(contents) = contents else {
+        return Some(format!("{mode} {}@{}.{}", metadata.len(), metadata.mtime(), metadata.mtime_nsec()));
+    };
+    let mut id = Context::new(algorithm);
+    id.update(format!("blob {}\0", contents.len()).as_bytes());
+    id.update(&contents);
+    Some(format!("{mode} {}", hex::encode(id.finish())))
+}
