@@ -1,0 +1,91 @@
+//! The default form of an answer: a table of chosen columns where `policies/aws-views.toml` has
+//! them, and otherwise an outline that keeps every value.
+
+mod grid;
+mod outline;
+mod views;
+
+use curbs::output::Page;
+use serde_json::{Map, Value};
+
+use crate::arguments::rerun_with;
+use crate::client::Operation;
+use crate::fields::{Fields, is_blank};
+use crate::session::Origin;
+pub use grid::{Grid, Keep, fit};
+use views::View;
+
+pub fn render_answer(operation: &Operation, origin: &Origin, answer: &Value, page: &mut Page) {
+    let empty = Map::new();
+    let fields = answer.as_object().unwrap_or(&empty);
+    let view = View::of(&operation.service.name, &operation.command);
+    let list_key = view.as_ref().map(View::key).or_else(|| main_list(operation, fields));
+    let Some(list_key) = list_key else {
+        let is_empty = fields.values().all(is_blank);
+        page.line(format!("{origin}:{}", if is_empty { " AWS answered with nothing" } else { "" }));
+        return page.line_each(outline::of_fields(fields.iter()));
+    };
+
+    let rows = view.as_ref().map_or_else(|| answer[list_key].items().to_vec(), |view| view.rows(answer));
+    let noun = view.as_ref().map_or(list_key, |view| &view.noun);
+    page.line(format!("{origin}: {} {noun}", rows.len()));
+    // What stands beside the list, such as ECS's `failures`, comes first so that it is never cut.
+    page.line_each(outline::of_fields(fields.iter().filter(|(key, _)| *key != list_key)));
+    let every_field = || rerun_with(&[("output", "json")]);
+    match (&rows[..], &view) {
+        ([Value::Object(only)], _) => page.line_each(outline::of_fields(only.iter())),
+        ([_, ..], Some(view)) => {
+            page.next_step(format!("every field: {}", every_field()));
+            view.grid(&rows).render(noun, view.keep, page);
+        }
+        (_, _) if rows.iter().all(Value::is_object) => {
+            let mut grid = Grid::of_objects(&rows);
+            let dropped = grid.narrow_to(page.room().saturating_sub(NOTICE_ROOM));
+            if !dropped.is_empty() {
+                let names = curbs::output::words::clip(&dropped.join(", "), NOTICE_ROOM / 2);
+                page.cut(
+                    format!("{} of {} columns ({names})", dropped.len(), dropped.len() + grid.width()),
+                    page.whole().to_owned(),
+                );
+            }
+            grid.render(noun, Keep::First, page);
+        }
+        _ => _ = page.list(noun, rows.iter().map(outline::cell)),
+    }
+}
+
+/// Bytes kept for the notice that names the columns left out.
+const NOTICE_ROOM: usize = 600;
+
+/// Shows what `--query` selected. No part of it is left out unless the budget says so.
+pub fn render_selection(value: &Value, page: &mut Page) {
+    match value {
+        _ if is_blank(value) => page.line(format!("--query selected nothing: {value}")),
+        Value::Array(rows) if rows.iter().all(Value::is_object) => {
+            Grid::of_objects(rows).render("rows", Keep::First, page)
+        }
+        Value::Array(rows) => _ = page.list("rows", rows.iter().map(outline::row)),
+        Value::Object(fields) => page.line_each(outline::of_all_fields(fields)),
+        Value::String(text) => page.line(text),
+        scalar => page.line(scalar.to_string()),
+    }
+}
+
+/// The list that an answer is about: its paginated one, or the only one it has.
+fn main_list<'a>(operation: &'a Operation, fields: &'a Map<String, Value>) -> Option<&'a str> {
+    let is_list = |key: &&String| fields.get(*key).is_some_and(Value::is_array);
+    let mut lists = fields.keys().filter(is_list);
+    let only = lists.next().filter(|_| lists.next().is_none() && fields.len() <= 2);
+    let paginated = operation.paginator.iter().flat_map(|paginator| &paginator.result_key).filter(is_list);
+    paginated.rev().max_by_key(|key| fields[*key].items().len()).or(only).map(String::as_str)
+}
+
+trait Lines {
+    fn line_each(&mut self, lines: Vec<String>);
+}
+
+impl Lines for Page {
+    fn line_each(&mut self, lines: Vec<String>) {
+        lines.iter().for_each(|line| self.line(line));
+    }
+}

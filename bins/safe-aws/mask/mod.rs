@@ -1,0 +1,191 @@
+//! Takes the secrets out of an answer, and keeps their names.
+//!
+//! Every string is also cleaned and searched for secret patterns here, and not only when it is
+//! printed: by then `--query 'reverse(…)'` could have hidden a secret from the patterns.
+
+mod rules;
+mod yaml;
+
+use std::borrow::Cow;
+
+use curbs::output::{Redactor, clean, sanitize};
+use curbs::policy::aws::Rules;
+use serde_json::{Map, Value};
+
+use crate::client::{Kind, Shape};
+use crate::fields::is_scalar;
+use rules::{Holds, Names, Part};
+
+pub const MASK: &str = "[redacted]";
+
+pub struct Masker<'a> {
+    policy: &'a Rules,
+    names: Names,
+    /// One for the whole answer, because a private key in a log spans many events.
+    messages: Redactor,
+    masked: usize,
+}
+
+/// Where a value stands.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    /// The name of the nearest field around it.
+    field: &'a str,
+    holds: Holds,
+    /// Unknown inside a string or a document.
+    shape: Option<Shape<'a>>,
+}
+
+impl<'a> Masker<'a> {
+    pub fn new(policy: &'a Rules, service: &str) -> Self {
+        Self { policy, names: Names::of(service), messages: Redactor::default(), masked: 0 }
+    }
+
+    /// Masks `answer`, and says how many values went.
+    pub fn mask(mut self, answer: &mut Value, shape: Option<Shape<'_>>) -> usize {
+        self.value(answer, Place { field: "", holds: Holds::Plain, shape });
+        self.masked
+    }
+
+    fn value(&mut self, value: &mut Value, place: Place<'_>) {
+        match value {
+            _ if place.holds == Holds::Whole => self.hide(value),
+            Value::String(text) => self.string(text, place),
+            Value::Array(items) => self.array(items, place),
+            Value::Object(fields) => self.object(fields, place),
+            _ => {}
+        }
+    }
+
+    fn array(&mut self, items: &mut [Value], place: Place<'_>) {
+        let shape = place.shape.and_then(|shape| if let Kind::List(item) = shape.kind() { Some(item) } else { None });
+        let mut after_secret_flag = false;
+        for item in items {
+            let is_flag = |text: &str| text.starts_with('-') && !text.contains(['=', ' ']);
+            let is_secret_flag = item.as_str().is_some_and(|text| is_flag(text) && self.names.is_secret(text));
+            match item.as_str().map(|text| text.split_once('=')) {
+                Some(Some((name, _))) if !name.contains([' ', '{', '?']) && self.hides(name, place.holds) => {
+                    *item = format!("{}={MASK}", sanitize(name)).into();
+                    self.masked += 1;
+                }
+                Some(_) if after_secret_flag => self.hide(item),
+                _ => self.value(item, Place { shape, ..place }),
+            }
+            after_secret_flag = is_secret_flag;
+        }
+    }
+
+    fn object(&mut self, fields: &mut Map<String, Value>, place: Place<'_>) {
+        let kind = place.shape.map(|shape| shape.kind());
+        let is_structure = matches!(kind, Some(Kind::Structure));
+        let judged: Vec<_> = fields.keys().map(|name| self.names.judge(place.field, name)).collect();
+        let hides_value = self.pair(fields, &judged, place);
+        // In a map, every key is the name of a value. The shape tells a map from a structure such as
+        // CodeBuild's `environment`; without one, it is taken for a map.
+        let marked = place.shape.is_some_and(|shape| shape.sensitive()) && !place.field.eq_ignore_ascii_case("tags");
+        let is_named = !is_structure && (place.holds == Holds::Named || marked);
+        let is_map = matches!(kind, Some(Kind::Map(_))) || hides_value.is_none() || fields.len() > 3;
+
+        for ((name, field), (holds, part)) in fields.iter_mut().zip(judged) {
+            let shape = match kind {
+                _ if is_scalar(field) => None,
+                Some(Kind::Map(inner)) => Some(inner),
+                _ => place.shape.and_then(|shape| shape.member(name)).map(|member| member.shape),
+            };
+            let holds = match holds {
+                _ if part == Some(Part::Value) && hides_value == Some(true) => Holds::Whole,
+                _ if !is_structure && holds != Holds::Whole && self.policy.unmasks(name) && is_scalar(field) => {
+                    Holds::Plain
+                }
+                Holds::Plain | Holds::Secret if is_named && is_map && !is_scalar(field) => Holds::Named,
+                _ if is_named && is_map && is_scalar(field) => Holds::Whole,
+                holds => holds,
+            };
+            self.value(field, Place { field: name, holds, shape });
+        }
+        if !is_structure && fields.keys().any(|name| matches!(sanitize(name), Cow::Owned(_))) {
+            let renamed = std::mem::take(fields).into_iter().map(|(name, field)| (sanitize(&name).into_owned(), field));
+            *fields = renamed.collect();
+        }
+    }
+
+    /// For an object that is a name and a value, whether the value goes.
+    fn pair(
+        &mut self,
+        fields: &Map<String, Value>,
+        judged: &[(Holds, Option<Part>)],
+        place: Place<'_>,
+    ) -> Option<bool> {
+        let parts = || fields.values().zip(judged).filter_map(|(field, (_, part))| Some(((*part)?, field)));
+        let (part, name) = parts().find(|(part, name)| *part != Part::Value && name.is_string())?;
+        let holds = if part == Part::MaskedName { Holds::Named } else { place.holds };
+        parts().any(|(part, _)| part == Part::Value).then(|| self.hides(name.as_str().unwrap_or_default(), holds))
+    }
+
+    /// Whether the value called `name` goes, in a field that `holds` it.
+    fn hides(&mut self, name: &str, holds: Holds) -> bool {
+        (holds == Holds::Named || self.names.is_secret(name)) && !self.policy.unmasks(name)
+    }
+
+    fn string(&mut self, text: &mut String, place: Place<'_>) {
+        if let Cow::Owned(cleaned) = clean(text) {
+            *text = cleaned;
+        }
+        // An ARN says where a secret is kept, and is not one.
+        if place.holds == Holds::Secret && !text.is_empty() && !text.starts_with("arn:aws") {
+            self.masked += 1;
+            return MASK.clone_into(text);
+        }
+        if !self.embedded_json(text, place) && place.holds == Holds::Yaml {
+            *text = self.yaml(text);
+        }
+        let mut alone = Redactor::default();
+        let redactor = if place.field == "message" { &mut self.messages } else { &mut alone };
+        if let Cow::Owned(redacted) = redactor.text(text) {
+            *text = redacted;
+            self.masked += 1;
+        }
+    }
+
+    /// Masks the JSON in a string, which may follow a prefix as in a log line, and says if there was any.
+    fn embedded_json(&mut self, text: &mut String, place: Place<'_>) -> bool {
+        let start = if text.trim_start().starts_with('[') && text.ends_with(']') { Some(0) } else { text.find('{') };
+        let Some(start) =
+            start.filter(|start| *start == 0 || place.holds != Holds::Yaml || text[..*start].trim().is_empty())
+        else {
+            return false;
+        };
+        let mut values = serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>();
+        let mut inner = match values.next() {
+            Some(Ok(inner)) => inner,
+            // What is cut short or nests too deeply cannot be walked, but its keys can still be read.
+            _ if text[start..].contains("\":") => {
+                *text = self.yaml(text);
+                return true;
+            }
+            _ => return false,
+        };
+        let (end, before) = (start + values.byte_offset(), self.masked);
+        self.value(&mut inner, Place { shape: None, ..place });
+        if self.masked > before {
+            text.replace_range(start..end, &inner.to_string());
+        }
+        true
+    }
+
+    /// Masks every scalar in `value`. An empty string shows only that nothing is set.
+    fn hide(&mut self, value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(|item| self.hide(item)),
+            Value::Object(fields) => {
+                fields.values_mut().for_each(|field| self.hide(field));
+                *fields = std::mem::take(fields).into_iter().map(|(name, v)| (sanitize(&name).into(), v)).collect();
+            }
+            _ if crate::fields::is_blank(value) => {}
+            _ => {
+                *value = MASK.into();
+                self.masked += 1;
+            }
+        }
+    }
+}

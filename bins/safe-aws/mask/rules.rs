@@ -1,0 +1,134 @@
+//! What `policies/aws-masks.toml` says about a field's name.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+
+const BUILT_IN: &str = include_str!("../../../policies/aws-masks.toml");
+
+/// What a field holds, judged by its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holds {
+    Plain,
+    /// A secret, if it is text.
+    Secret,
+    /// Named values.
+    Named,
+    /// Nothing that may be shown.
+    Whole,
+    Yaml,
+}
+
+/// A field's part in an object that is a name and a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Name,
+    /// A name whose value is always masked.
+    MaskedName,
+    Value,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    secret_names: Vec<Pattern>,
+    plain_names: Vec<Pattern>,
+    pairs: Pairs,
+    rules: Vec<Rule>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Pairs {
+    names: Vec<Pattern>,
+    values: Vec<Pattern>,
+    always: Vec<Pattern>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Rule {
+    services: Vec<String>,
+    named: Vec<Pattern>,
+    whole: Vec<Pattern>,
+    yaml: Vec<Pattern>,
+}
+
+#[derive(Deserialize)]
+#[serde(from = "String")]
+struct Pattern {
+    parent: Option<String>,
+    name: String,
+    any_start: bool,
+}
+
+impl From<String> for Pattern {
+    fn from(text: String) -> Self {
+        let (parent, name) = text.split_once('.').map_or((None, &*text), |(parent, name)| (Some(parent), name));
+        Self { parent: parent.map(folded), name: folded(name), any_start: name.starts_with('*') }
+    }
+}
+
+impl Pattern {
+    fn matches(&self, folded_name: &str) -> bool {
+        if self.any_start { folded_name.ends_with(&self.name) } else { folded_name == self.name }
+    }
+}
+
+fn folded(name: &str) -> String {
+    name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+/// What is known of one name: for each rule that matches, the parent it asks for and its verdict.
+struct Verdicts {
+    holds: Vec<(Option<String>, Holds)>,
+    part: Option<Part>,
+}
+
+/// The rules for one service. An answer repeats a few names many times, so each is judged once.
+pub struct Names {
+    file: File,
+    judged: HashMap<String, Verdicts>,
+}
+
+impl Names {
+    pub fn of(service: &str) -> Self {
+        let mut file: File = toml::from_str(BUILT_IN).expect("the built-in masks are valid");
+        file.rules.retain(|rule| rule.services.is_empty() || rule.services.iter().any(|name| name == service));
+        Self { file, judged: HashMap::new() }
+    }
+
+    pub fn judge(&mut self, parent: &str, name: &str) -> (Holds, Option<Part>) {
+        let read = |verdicts: &Verdicts| {
+            let applies = |wanted: &Option<String>| wanted.as_ref().is_none_or(|wanted| *wanted == folded(parent));
+            let holds = verdicts.holds.iter().find(|(wanted, _)| applies(wanted));
+            (holds.map_or(Holds::Plain, |(_, holds)| *holds), verdicts.part)
+        };
+        if let Some(verdicts) = self.judged.get(name) {
+            return read(verdicts);
+        }
+        let verdicts = self.verdicts(&folded(name));
+        read(self.judged.entry(name.to_owned()).or_insert(verdicts))
+    }
+
+    pub fn is_secret(&mut self, name: &str) -> bool {
+        matches!(self.judge("", name).0, Holds::Secret | Holds::Whole)
+    }
+
+    fn verdicts(&self, name: &str) -> Verdicts {
+        let File { secret_names, plain_names, pairs, rules } = &self.file;
+        let among = |patterns: &[Pattern]| patterns.iter().any(|pattern| pattern.matches(name));
+        let lists = rules
+            .iter()
+            .flat_map(|rule| [(&rule.whole, Holds::Whole), (&rule.named, Holds::Named), (&rule.yaml, Holds::Yaml)]);
+        let mut holds = Vec::new();
+        for (patterns, verdict) in lists {
+            holds.extend(patterns.iter().filter(|p| p.matches(name)).map(|p| (p.parent.clone(), verdict)));
+        }
+        if among(secret_names) && !among(plain_names) {
+            holds.push((None, Holds::Secret));
+        }
+        let parts = [(&pairs.always, Part::MaskedName), (&pairs.names, Part::Name), (&pairs.values, Part::Value)];
+        Verdicts { holds, part: parts.into_iter().find(|(patterns, _)| among(patterns)).map(|(_, part)| part) }
+    }
+}
