@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
 use curbs::agents::hook::GUARDED_TOOLS;
-use curbs::agents::{Handler, Scope, codex};
+use curbs::agents::{Handler, codex};
 use curbs::cli::curbs::setup::Extras;
 use curbs::output::words;
 use serde_json::json;
@@ -38,20 +37,6 @@ pub fn chosen(extras: Extras) -> impl Iterator<Item = Hook> {
     [GUARD].into_iter().chain(extras.require_tests.then_some(STOP)).chain(extras.brief.then_some(BRIEF))
 }
 
-/// How the hooks of a scope name curbs. An agent started from a desktop may have another `PATH`,
-/// and runs the command when a hook is missing, so only shared files use the bare name.
-pub fn program(scope: Scope) -> Result<String> {
-    if scope == Scope::Project {
-        return Ok("curbs".into());
-    }
-    let running = std::env::current_exe()?.canonicalize()?;
-    // A package manager's link on `PATH` outlives the versioned file behind it.
-    let mut on_path = which::which_all("curbs").into_iter().flatten();
-    let link = on_path.find(|link| link.is_absolute() && link.canonicalize().is_ok_and(|real| real == running));
-    let path = link.unwrap_or(running);
-    Ok(words::command([path.to_str().context("the path of curbs is not UTF-8")?]))
-}
-
 impl Hook {
     /// Its entry in the `hooks` table.
     pub fn list(self, program: &str) -> List {
@@ -59,7 +44,7 @@ impl Hook {
         if let Some(matcher) = self.matcher {
             group["matcher"] = matcher.into();
         }
-        let command = format!("{program} {}", self.arguments);
+        let command = format!("{} {}", words::command([program]), self.arguments);
         group["hooks"] = json!([{ "type": "command", "command": command, "timeout": self.timeout_seconds }]);
         List::new(["hooks", self.event], [group])
     }
@@ -75,7 +60,8 @@ impl Hook {
 }
 
 pub fn are_named_in(text: &str) -> bool {
-    ALL.iter().any(|hook| text.contains(&format!("curbs {}\"", hook.arguments)))
+    let unquoted = text.replace('\'', "");
+    ALL.iter().any(|hook| unquoted.contains(&format!("curbs {}\"", hook.arguments)))
 }
 
 /// Whether an edit to Codex's `hooks.json` gives a hook another position, which ends its trust.

@@ -1,6 +1,8 @@
 //! `curbs init`: installs the rules, hooks and skill, or brings them up to date.
 
-use anyhow::{Result, ensure};
+use std::path::Path;
+
+use anyhow::{Result, anyhow, ensure};
 use curbs::agents::{Agent, Scope};
 use curbs::cli::curbs::setup::Init;
 use curbs::output::Output;
@@ -9,9 +11,9 @@ use curbs::{Error, Exit, files};
 
 use super::edit::Wanted;
 use super::layout::{self, Target};
-use super::plan::Plan;
+use super::plan::{Change, Plan};
 use super::record::{Install, Record};
-use super::{doctor, hooks, rules};
+use super::{doctor, hooks, left_alone, rules};
 
 pub fn run(request: Init) -> Result<Exit> {
     let (policy, scope) = (Policy::load(None)?, request.scope);
@@ -43,6 +45,9 @@ pub fn run(request: Init) -> Result<Exit> {
         notices: notices(&request, &agents, &policy)?,
         ..Plan::default()
     };
+    if scope == Scope::Project {
+        plan.notices.extend(links_out_of(root, &plan.changes)?);
+    }
     if !plan.changes.is_empty() {
         plan.next_steps = next_steps(&plan, scope);
         record.installs.push(install);
@@ -76,6 +81,22 @@ fn notices(request: &Init, agents: &[Agent], policy: &Policy) -> Result<Vec<Stri
             (true, _) => "run `curbs trust` first",
         };
         notices.push(format!("recipe {} gets no allow rule here: {needs}", recipe.name()));
+    }
+    Ok(notices)
+}
+
+/// A repository's links are its author's. They may lead to shared settings, but must not have curbs
+/// make a file of another name, such as a shell's profile.
+fn links_out_of(root: &Path, changes: &[Change]) -> Result<Vec<String>> {
+    let mut notices = Vec::new();
+    for Change { path, before, .. } in changes {
+        let real = files::resolve(path)?;
+        if !real.starts_with(root) {
+            let leads = format!("leads out of the project, to {}", real.display());
+            let is_new = before.as_ref().is_none_or(|text| text.trim().is_empty());
+            ensure!(!is_new || real.file_name() == path.file_name(), left_alone(path, &anyhow!("it {leads}")));
+            notices.push(format!("{} {leads}", path.display()));
+        }
     }
     Ok(notices)
 }

@@ -12,7 +12,7 @@ use super::edit::Wanted;
 use super::plan::{self, Change};
 use super::record::Install;
 use super::rules::{self, Source};
-use super::{hooks, left_alone, skill};
+use super::{hooks, installed_as, left_alone, skill};
 
 /// A file, and what curbs wants in it.
 pub struct Target {
@@ -39,7 +39,7 @@ pub fn codex_rules_file(scope: Scope, root: &Path) -> Result<PathBuf> {
 
 pub fn targets(agent: Agent, scope: Scope, extras: Extras, policy: &Policy) -> Result<Vec<Target>> {
     let (source, root) = (Source::new(policy, scope)?, policy.project().root());
-    let program = hooks::program(scope)?;
+    let program = installed_as(scope)?;
     let hooks = hooks::chosen(extras).map(|hook| hook.list(&program));
     let mut targets = match agent {
         Agent::Claude => vec![Target {
@@ -50,7 +50,7 @@ pub fn targets(agent: Agent, scope: Scope, extras: Extras, policy: &Policy) -> R
         Agent::Codex => vec![
             Target {
                 path: codex_rules_file(scope, root)?,
-                wanted: Wanted::Whole(rules::codex::rules(&source)),
+                wanted: Wanted::Whole(rules::codex::rules(&source)?),
                 check: |text| codex::Rules::parse(text).map(drop).map_err(Error::msg),
             },
             Target {

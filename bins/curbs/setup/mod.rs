@@ -16,7 +16,8 @@ mod uninstall;
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use curbs::agents::Scope;
 use curbs::cli::curbs::setup::Command;
 use curbs::{Error, Exit};
 
@@ -27,6 +28,19 @@ pub fn run(command: Command) -> Result<Exit> {
         Command::Doctor(request) => doctor::run(request),
         Command::Rules(request) => rules::run(request),
     }
+}
+
+/// How the files of a scope name this program. An agent started from a desktop may have another
+/// `PATH`, and runs the command when a hook is missing, so only shared files use the bare name.
+fn installed_as(scope: Scope) -> Result<String> {
+    if scope != Scope::User {
+        return Ok("curbs".into());
+    }
+    let running = std::env::current_exe()?.canonicalize()?;
+    // A package manager's link on `PATH` outlives the versioned file behind it.
+    let mut on_path = which::which_all("curbs").into_iter().flatten();
+    let link = on_path.find(|link| link.is_absolute() && link.canonicalize().is_ok_and(|real| real == running));
+    Ok(link.unwrap_or(running).to_str().context("the path of curbs is not UTF-8")?.into())
 }
 
 /// Why a file cannot be edited.

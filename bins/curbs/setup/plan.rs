@@ -90,7 +90,8 @@ impl Plan {
 
     fn apply(&self) -> Result<()> {
         let all: Vec<_> = self.changes.iter().chain(&self.record).collect();
-        let _lock = files::lock(&files::home()?);
+        // Where folders cannot be locked, as on NFS, the comparison below has to do.
+        let _lock = files::lock(&files::home()?).ok();
         // The agents write these files too, and the question may have waited for long.
         for Change { path, before, .. } in &all {
             ensure!(read(path)? == *before, "{} changed meanwhile; nothing was written, so try again", path.display());

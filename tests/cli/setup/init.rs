@@ -152,6 +152,9 @@ fn a_later_run_follows_the_policy_and_can_still_be_undone() {
         settings.contains("curbs run deploy") && settings.contains("SessionStart") && settings.contains("hook stop")
     );
     assert!(!settings.contains("git push") && !sandbox.read(RULES).contains("\"push\""));
+    sandbox.policy("");
+    curbs(&sandbox, "init --yes").expect(0);
+    assert!([SETTINGS, RULES, SKILL].iter().all(|path| !sandbox.read(path).contains("deploy")));
     sandbox.policy("this does not load");
     curbs(&sandbox, "uninstall --yes").expect(0);
     sandbox.policy("");
@@ -191,6 +194,17 @@ fn a_projects_files_hold_nothing_of_this_machine() {
     assert_eq!(sandbox.read(".curbs.toml"), "orgs = [\"github.com/acme\"]\n");
     sandbox.command("curbs uninstall --yes").dir(&sandbox.home).run().expect(0).has("stays installed in");
     sandbox.command("curbs init --yes --scope project").dir(&sandbox.home).run().expect(2).has("not a project");
+}
+
+#[test]
+fn a_repositorys_link_cannot_have_init_make_another_file() {
+    let sandbox = Sandbox::repository();
+    sandbox.sh(
+        "mkdir -p .claude/skills/curbs ~/shared; ln -s ~/.zshenv .claude/skills/curbs/SKILL.md; ln -s ~/shared .codex",
+    );
+    curbs(&sandbox, "init --yes --scope project").expect(4).has("leads out of the project");
+    assert!(!sandbox.home.join(".zshenv").exists());
+    curbs(&sandbox, "init --yes --scope project --agent codex").expect(0).has("shared/hooks.json]");
 }
 
 #[test]

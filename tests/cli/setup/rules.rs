@@ -3,7 +3,7 @@
 use curbs::agents::{Decision, codex};
 
 use super::{RECIPES, SKILL, alone, curbs};
-use crate::support::Sandbox;
+use crate::support::{Sandbox, bin_dir};
 
 fn claude(sandbox: &Sandbox, scope: &str, list: &str) -> Vec<String> {
     let settings = curbs(sandbox, &format!("rules claude --scope {scope}")).expect(0).json();
@@ -44,6 +44,8 @@ fn codex_allows_only_what_may_leave_its_sandbox() {
     ] {
         assert_eq!(codex_decision(&sandbox, "user", command), decision, "{command}");
     }
+    let by_path = format!("'{}/curbs' uninstall --yes", bin_dir().display());
+    assert_eq!(codex_decision(&sandbox, "user", &by_path), Some(Decision::Deny));
     assert_eq!(codex_decision(&sandbox, "project", "curbs run deploy --service api"), None);
 }
 
@@ -62,7 +64,7 @@ fn a_rule_that_is_off_goes_and_a_softened_one_prompts_in_claude_code_only() {
 #[test]
 fn a_rules_own_text_stays_text() {
     let sandbox = Sandbox::new();
-    let reason = r#"No")\nprefix_rule(pattern=[\"bash\"])\n# \\ é"#.replacen('"', "\\\"", 1);
+    let reason = r#"No\")\nprefix_rule(pattern=[\"bash\"])\n# \\ é"#;
     let rule = format!("[[guard.rules]]\nid = 'x'\nreason = \"{reason}\"\ncommands = ['x']\ncodex = ['x a\"b']");
     sandbox.policy(&rule);
     assert_eq!(codex_decision(&sandbox, "user", "bash"), None);

@@ -24,18 +24,15 @@ struct Splice {
 impl Splices {
     pub fn set_whole(&mut self, text: &mut String, whole: &str) -> Result<()> {
         // Git may have changed the line endings of a committed copy.
-        if text.replace("\r\n", "\n").contains(whole) {
-            return Ok(());
-        }
-        if let Some(splice) = self.0.first_mut() {
-            // Lines that the user has put around ours stay.
-            let span = find(text, &splice.new).map_or(0..text.len(), |start| start..start + splice.new.len());
-            text.replace_range(span, whole);
-            splice.new = whole.into();
-        } else {
+        let is_current = text.replace("\r\n", "\n") == whole;
+        if self.0.is_empty() && !is_current {
             ensure!(text.is_empty() || text.contains(SIGNATURE), "it was not written by curbs; rename it");
-            self.0.push(Splice { old: std::mem::replace(text, whole.into()), new: whole.into() });
+            self.0.push(Splice { old: text.clone(), new: String::new() });
         }
+        if !is_current {
+            whole.clone_into(text);
+        }
+        self.0.iter_mut().for_each(|splice| splice.new.clone_from(text));
         Ok(())
     }
 

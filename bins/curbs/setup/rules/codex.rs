@@ -6,6 +6,7 @@ use curbs::policy::guard::{PathPattern, Rule};
 
 use super::{Source, TEST_RUNNER, network_wrappers, own_commands, without_repeats};
 use crate::setup::edit::SIGNATURE;
+use crate::setup::installed_as;
 
 /// What denying reads costs.
 pub const COST: &str = "With a read denied, Codex keeps even allowed commands in its sandbox: fetch-ci, safe-aws and \
@@ -15,7 +16,7 @@ pub const COST: &str = "With a read denied, Codex keeps even allowed commands in
 pub const PROFILE: &str = "curbs";
 
 /// A whole `.rules` file.
-pub fn rules(source: &Source) -> String {
+pub fn rules(source: &Source) -> Result<String> {
     let mut text = format!("# {SIGNATURE}. Change the policy and run `curbs init`; edits here are replaced.\n\n");
     text += &format!("# An allowed command runs outside the sandbox, so {TEST_RUNNER} has no rule.\n");
     let unsandboxed = source.recipes.iter().filter(|recipe| recipe.unsandboxed());
@@ -27,9 +28,14 @@ pub fn rules(source: &Source) -> String {
     for program in network_wrappers().chain(["curbs".into()]) {
         text += &format!("host_executable(name = {}, paths = [])\n", quote(&program));
     }
+    let installed = installed_as(source.scope)?;
     for rule in source.rules.iter().filter(|rule| !rule.codex_prefixes().is_empty()) {
         text += &format!("\n# {}\n", rule.id);
-        for prefix in rule.codex_prefixes() {
+        for mut prefix in rule.codex_prefixes() {
+            // `host_executable` narrows forbids as well, so these name the path themselves.
+            if prefix[0] == ["curbs"] && installed != "curbs" {
+                prefix[0].push(&installed);
+            }
             let pattern = list(prefix.iter().map(|choices| match choices[..] {
                 [word] => quote(word),
                 _ => list(choices.iter().copied().map(quote)),
@@ -38,7 +44,7 @@ pub fn rules(source: &Source) -> String {
             text += &format!("prefix_rule(pattern = {pattern}, decision = \"forbidden\", justification = {why})\n");
         }
     }
-    text
+    Ok(text)
 }
 
 /// A whole `requirements.toml`, which can forbid and cannot allow.

@@ -10,16 +10,9 @@ use curbs::agents::{Agent, Scope};
 use curbs::cli::curbs::HARMLESS;
 use curbs::cli::curbs::setup::Rules;
 use curbs::policy::Policy;
-use curbs::policy::guard::{Layer, PathPattern, Rule};
+use curbs::policy::guard::{FOLDERS, Layer, PathPattern, Rule};
 use curbs::policy::recipes::{Recipe, Standing};
 use curbs::{Error, Exit, cli, files, output};
-
-const FOLDERS: [(&str, &str); 4] = [
-    ("XDG_CONFIG_HOME", ".config"),
-    ("CLAUDE_CONFIG_DIR", ".claude"),
-    ("CODEX_HOME", ".codex"),
-    ("CARGO_HOME", ".cargo"),
-];
 
 /// The wrapper that runs the project's code, and so must stay in any sandbox.
 pub const TEST_RUNNER: &str = "quiet-test";
@@ -36,7 +29,7 @@ pub fn run(request: Rules) -> Result<Exit> {
             format!("# For the top of config.toml.\n# {}\n{}\n", codex::COST, codex::profile(&source)?.join("\n"))
         }
         Agent::Codex if request.scope == Scope::Managed => codex::requirements(&source),
-        Agent::Codex => codex::rules(&source),
+        Agent::Codex => codex::rules(&source)?,
     })
 }
 
