@@ -1,7 +1,8 @@
 //! Drives the real Claude Code and Codex: offline, unprivileged, and with a scripted model.
 //!
 //! The client sees the sandbox's home as [`HOME`] and can write nowhere else. What it leaves there,
-//! such as transcripts, stays for the test to read. Every prompt is declined.
+//! such as transcripts, stays for the test to read. Every prompt is declined. Files in a
+//! folder `etc` beside the home are laid over the client's `/etc`.
 
 use std::path::Path;
 
@@ -62,11 +63,16 @@ pub struct Session<'a> {
 }
 
 impl Client {
+    /// As `curbs` names it.
+    pub fn name(self) -> &'static str {
+        if self == Self::Claude { "claude" } else { "codex" }
+    }
+
     /// A session in the client's usual mode, in a trusted project. Its `PATH` has the sandbox's
     /// stubs, the built commands and the system's programs.
     pub fn session(self, sandbox: &Sandbox) -> Session<'_> {
         let script = json!({
-            "client": counterpart(if self == Self::Claude { "agents/claude" } else { "agents/codex" }),
+            "client": counterpart(&format!("agents/{}", self.name())),
             "scratch": sandbox.home.parent(),
             "curbs": bin_dir(),
             "before": "",
@@ -135,6 +141,16 @@ impl Seen {
         assert_eq!(self.calls.len(), verdicts.len());
         let wrong: Vec<_> = self.calls.iter().zip(verdicts).filter(|(call, wanted)| call.verdict != *wanted).collect();
         assert!(wrong.is_empty(), "calls, each with the verdict that it should have had: {wrong:#?}");
+        self
+    }
+
+    /// Asserts a piece of every call's output, in order.
+    #[track_caller]
+    pub fn outputs<const N: usize>(self, pieces: [&str; N]) -> Self {
+        assert_eq!(self.calls.len(), N);
+        for (call, piece) in self.calls.iter().zip(pieces) {
+            assert!(call.output.contains(piece), "{piece:?} is missing for {}: {}", call.input, call.output);
+        }
         self
     }
 }

@@ -1,20 +1,38 @@
 //! What `curbs init` installs, in the real Claude Code and Codex.
 
+mod allows;
 pub mod client;
+mod denies;
+mod hooks;
 
-use client::{Client, STUB, Verdict};
+use client::{Client, STUB, Session};
 
 use crate::support::Sandbox;
 
-/// Without this, the tests of what curbs changes could pass on the clients' own behaviour.
-#[test]
-fn without_curbs_nothing_is_allowed_or_denied() {
+const CLIENTS: [Client; 2] = [Client::Claude, Client::Codex];
+
+/// A repository whose `programs` are stubs.
+fn stubbed(programs: &str) -> Sandbox {
     let sandbox = Sandbox::repository();
-    sandbox.stub("git", STUB);
-    sandbox.stub("safe-git", STUB);
-    let commands = ["safe-git status", "git push --force"];
-    Client::Claude.session(&sandbox).run(commands).expect([Verdict::Asked; 2]);
-    let seen = Client::Codex.session(&sandbox).run(commands).expect([Verdict::Ran; 2]);
-    assert!(seen.calls[0].output.contains("STUB[sandbox]"), "{seen:?}");
-    assert_eq!(seen.warnings, [""; 0]);
+    programs.split_whitespace().for_each(|name| drop(sandbox.stub(name, STUB)));
+    sandbox
+}
+
+/// A session after `curbs init` with these flags.
+fn installed<'a>(client: Client, sandbox: &'a Sandbox, flags: &str) -> Session<'a> {
+    client.session(sandbox).before(&format!("curbs init --yes --agent {} {flags}", client.name()))
+}
+
+#[test]
+fn at_a_terminal_init_shows_the_diff_and_asks() {
+    let sandbox = Sandbox::new();
+    let answer = |word: &str| {
+        let at_terminal = "import pty; pty.spawn(['curbs', 'init', '--agent', 'claude'])";
+        let python = sandbox.command("env").args([crate::counterpart("agents/python")]).args(["-c", at_terminal]);
+        python.stdin(word).run().has("Bash(safe-git *)").has("Make these changes? [y/N]")
+    };
+    answer("\n").has("declined");
+    assert!(!sandbox.home.join(".claude").exists());
+    answer("y\n").has("Changed 2 files");
+    assert!(sandbox.read("../.claude/settings.json").contains("safe-git"));
 }

@@ -78,15 +78,22 @@ pub fn run(request: Doctor) -> Result<Exit> {
             ));
         }
     }
-    checks.push(confinement());
+    checks.push(confinement(policy.as_ref()));
 
     let (problems, fine) = checks.into_iter().partition(|check| check.mend.is_some());
     Output::new(request.output, DEFAULT_BUDGET).print(&Diagnosis { problems, fine })
 }
 
-fn confinement() -> Check {
-    let state = if Confinement::available() { "available (Landlock)" } else { "not available: it needs Landlock" };
-    Check::fine("confinement", format!("confinement is {state}"))
+fn confinement(policy: Option<&Policy>) -> Check {
+    let missing = "confinement is not available: it needs Linux's Landlock";
+    if Confinement::available() {
+        Check::fine("confinement", "confinement is available (Landlock)")
+    } else if policy.is_some_and(|policy| policy.test_confinement().is_some()) {
+        let mend = "enable Landlock, or remove `tests.confine` from the policy";
+        Check::problem("confinement", format!("{missing}, so quiet-test refuses to run"), mend)
+    } else {
+        Check::fine("confinement", missing)
+    }
 }
 
 impl Report for Diagnosis {

@@ -34,9 +34,9 @@ def enter(scratch: Path, programs: Mapping[str, Path]) -> None:
     """Returns as an unprivileged process 1, with each of `programs` read-only under /mnt/opt."""
     is_root = os.getuid() == 0
     uid, gid = (NOBODY, NOBODY) if is_root else (os.getuid(), os.getgid())
-    for folder in "tmp", *(f"opt/{name}" for name in programs):
+    for folder in "tmp", "etc", *(f"opt/{name}" for name in programs):
         (scratch / folder).mkdir(parents=True, exist_ok=True)
-    (scratch / "passwd").write_text(f"agent:x:{uid}:{gid}::{HOME}:/bin/bash\n")
+    (scratch / "etc/passwd").write_text(f"agent:x:{uid}:{gid}::{HOME}:/bin/bash\n")
     _unshare(scratch, uid, gid)
     if child := os.fork():
         os._exit(_wait(child))
@@ -47,7 +47,10 @@ def enter(scratch: Path, programs: Mapping[str, Path]) -> None:
         _bind(source, scratch / "opt" / name)
     _bind(scratch, ROOT)
     _bind(ROOT / "tmp", Path("/tmp"))
-    _bind(ROOT / "passwd", Path("/etc/passwd"))
+    # The machine's own managed settings stay out of it, and the test's come in.
+    for entry in Path("/etc").iterdir():
+        _show(entry, ROOT / "etc" / entry.name)
+    _bind(ROOT / "etc", Path("/etc"))
     _check(libc.mount(b"proc", b"/proc", b"proc", MS_NOSUID_NODEV_NOEXEC, None), "mount /proc")
     _set_read_only("/", True)
     for path in str(ROOT), "/tmp", "/proc":  # The clients' own sandboxes write /proc/self/uid_map.
@@ -93,6 +96,20 @@ def _give(folder: Path, uid: int, gid: int) -> None:
 
 def _wait(child: int) -> int:
     return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+
+def _show(source: Path, target: Path) -> None:
+    if source.name in ("passwd", "claude-code", "codex"):
+        return
+    if source.is_symlink():
+        target.unlink(missing_ok=True)
+        target.symlink_to(source.readlink())
+        return
+    if source.is_dir():
+        target.mkdir(exist_ok=True)
+    else:
+        target.touch()
+    _bind(source, target)
 
 
 def _bind(source: Path, target: Path) -> None:
