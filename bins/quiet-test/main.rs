@@ -1,14 +1,49 @@
 //! Run the tests: one line for a pass, only the failures otherwise.
+//!
+//! `suites` finds what can be run, `plan` turns the arguments into a selection for each suite, and
+//! `session` has each suite's runner fill a `tally` through a `job`. The tallies become one `report`.
+
+mod job;
+mod log;
+mod plan;
+mod report;
+mod runners;
+mod selection;
+mod session;
+mod show;
+mod suites;
+mod tally;
 
 use std::process::ExitCode;
 
+use anyhow::{Result, ensure};
 use clap::Parser;
-use curbs::Exit;
-use curbs::cli::quiet_test::Cli;
+use curbs::cli::quiet_test::{Cli, Command, Run};
+use curbs::git::Repo;
+use curbs::output::Output;
+use curbs::policy::Policy;
+use curbs::{Error, Exit, state};
+
+const DEFAULT_BUDGET: usize = 8_000;
 
 fn main() -> ExitCode {
-    curbs::run(|| {
-        Cli::try_parse()?;
-        Ok(Exit::NoAnswer)
-    })
+    curbs::run(run)
+}
+
+fn run() -> Result<Exit> {
+    selection::refuse_passthrough(std::env::args_os().skip(1))?;
+    let cli = Cli::try_parse()?;
+    let alone = cli.command.is_none() || cli.run == Run::default();
+    ensure!(alone, Error::usage("`show` and `check` run no tests, and take none of a run's options"));
+    let policy = Policy::load(cli.dir.dir.as_deref())?;
+    let output = Output::new(cli.output, DEFAULT_BUDGET);
+    // What we tell the reader to run must start where this command did.
+    let mut us = vec!["quiet-test".to_owned()];
+    us.extend(cli.dir.dir.iter().flat_map(|dir| ["-C".to_owned(), dir.to_string_lossy().into_owned()]));
+    let us = curbs::output::words::command(us);
+    match cli.command {
+        None => output.print(&session::run(&policy, &cli.run, us)?),
+        Some(Command::Show { test }) => output.print(&show::last_run(&policy, test, us)?),
+        Some(Command::Check) => output.print(&state::tests::coverage(&policy, &Repo::open(&policy)?)?),
+    }
 }

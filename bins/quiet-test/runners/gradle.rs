@@ -1,0 +1,83 @@
+//! Gradle, through its JUnit files.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::reports::{Reports, jvm_patterns};
+use super::{Definition, Language, Picks};
+use crate::job::{Job, Logged, Reader, reason};
+use crate::selection::plain_name;
+use crate::tally::Tally;
+
+pub const DEFINITION: Definition =
+    Definition { language: Language::Jvm, detect, picks: Some(Picks::PackagesByName), run };
+
+fn detect(dir: &Path) -> bool {
+    ["settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts"]
+        .iter()
+        .any(|name| dir.join(name).exists())
+}
+
+fn is_report(path: &Path) -> bool {
+    path.iter().any(|part| part == "test-results")
+}
+
+fn run(job: &mut Job<'_, '_>) -> Result<()> {
+    let selection = job.selection;
+    let script = job.provide("init.gradle", include_str!("reporters/init.gradle"))?;
+    let reports = Reports::before_run(job, is_report)?;
+    // A daemon would outlive the run, and carry on with a test that we had ended.
+    let mut spawn = job
+        .command(&job.find_above("gradlew").map_or_else(|| job.find("gradle"), Ok)?)?
+        .args(["--no-daemon", "--console=plain", "--init-script", &script])
+        .args((!selection.fail_fast).then_some("--continue"));
+    let task = |package: &str| Ok(format!(":{}:test", plain_name(package)?.trim_matches(':').replace('/', ":")));
+    let tasks: Vec<_> = selection.packages.iter().map(|package| task(package)).collect::<Result<_>>()?;
+    for task in if tasks.is_empty() { vec!["test".into()] } else { tasks } {
+        let pattern = |(class, method): (String, Option<String>)| {
+            method.map_or(class.clone(), |method| format!("{class}.{method}"))
+        };
+        spawn = spawn
+            .args([task])
+            .args(jvm_patterns(selection).into_iter().map(|test| format!("--tests={}", pattern(test))));
+    }
+    let mut output = Output::default();
+    let finish = job.run(spawn, &mut output)?;
+    reports.read_fresh(job, false);
+    job.tally.cut_short |= selection.fail_fast && !job.tally.failures.is_empty();
+    if finish.status.is_none() {
+        // Gradle writes its reports only when a task ends.
+        for name in output.failed.into_iter().filter(|_| job.tally.failures.is_empty()).collect::<Vec<_>>() {
+            job.tally.error(reason(name, "failed; the log has the details"));
+        }
+    } else if output.failed_tasks > output.tasks_with_failed_tests {
+        let own = finish.tail.lines().take_while(|line| *line != "* Try:").filter(|line| !line.ends_with(" STARTED"));
+        job.tally.error(reason("build", &own.collect::<Vec<_>>().join("\n")));
+    }
+    job.conclude("gradle", &finish, true);
+    Ok(())
+}
+
+#[derive(Default)]
+struct Output {
+    failed: Vec<String>,
+    failed_tasks: usize,
+    tasks_with_failed_tests: usize,
+}
+
+impl Reader for Output {
+    fn line(&mut self, line: &str, tally: &mut Tally) -> Logged {
+        const MAX_NAMES: usize = 1000;
+        self.failed_tasks += usize::from(line == "* What went wrong:");
+        self.tasks_with_failed_tests += usize::from(line.starts_with("> There were failing tests"));
+        match line.rsplit_once(' ').filter(|(test, _)| test.contains(" > ")) {
+            Some((test, "STARTED")) if tally.running.len() < MAX_NAMES => drop(tally.running.insert(test.to_owned())),
+            Some((test, outcome @ ("PASSED" | "SKIPPED" | "FAILED"))) if tally.running.remove(test) => {
+                self.failed.extend((outcome == "FAILED" && self.failed.len() < MAX_NAMES).then(|| test.to_owned()));
+            }
+            _ => {}
+        }
+        Logged::AsItIs
+    }
+}

@@ -1,0 +1,33 @@
+//! jest, through a reporter of ours.
+
+use anyhow::Result;
+
+use super::{Definition, Language, Picks, events, javascript};
+use crate::job::Job;
+use crate::selection::escape_pattern;
+
+pub const DEFINITION: Definition = Definition {
+    language: Language::JavaScript,
+    detect: |dir| javascript::uses(dir, "jest"),
+    picks: Some(Picks::PackagesAsFolders(javascript::locate_package)),
+    run,
+};
+
+fn run(job: &mut Job<'_, '_>) -> Result<()> {
+    let reporter = job.provide("jest.cjs", include_str!("reporters/jest.cjs"))?;
+    let (spawn, own_arguments) = javascript::command(job, "jest")?;
+    let selection = job.selection;
+    let pattern = |path: &String| {
+        escape_pattern(&job.dir.join(path).components().as_path().to_string_lossy().replace("/./", "/"))
+    };
+    // Paths come first, or a flag that takes a list would swallow them.
+    let spawn = spawn
+        .args(selection.paths().iter().map(pattern))
+        .args(own_arguments)
+        .args(["--reporters=default", &format!("--reporters={reporter}"), "--passWithNoTests", "--no-color"])
+        .args([if selection.fail_fast { "--bail=1" } else { "--bail=0" }])
+        .args(javascript::name_pattern(selection).map(|pattern| format!("--testNamePattern={pattern}")));
+    let (finish, is_whole) = events::run(job, spawn)?;
+    job.conclude("jest", &finish, is_whole);
+    Ok(())
+}

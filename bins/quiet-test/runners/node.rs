@@ -1,0 +1,80 @@
+//! Node's own test runner, through a reporter of ours.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::{Definition, Language, Picks, events, file_names, javascript, read};
+use crate::job::Job;
+use crate::selection::escape_pattern;
+use crate::suites::folders;
+
+pub const DEFINITION: Definition = Definition {
+    language: Language::JavaScript,
+    detect,
+    picks: Some(Picks::PackagesAsFolders(javascript::locate_package)),
+    run,
+};
+
+fn detect(dir: &Path) -> bool {
+    let imports_it = || {
+        let files =
+            [dir.to_owned(), dir.join("test"), dir.join("tests")].into_iter().flat_map(|dir| test_files(&dir, 0));
+        files.take(5).any(|file| read(&file).contains("node:test"))
+    };
+    let has_no_script = || dir.join("package.json").exists() && javascript::test_script(dir).is_none();
+    javascript::uses(dir, "node") || (has_no_script() && imports_it())
+}
+
+/// The files that node takes for tests. Only some of its versions accept a folder.
+fn test_files(dir: &Path, depth: usize) -> Vec<PathBuf> {
+    let is_test = |name: &String| {
+        let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
+        let is_named = stem.starts_with("test-") || stem.rsplit(['.', '-', '_']).next() == Some("test");
+        Language::JavaScript.has_extension(extension) && (is_named || dir.ends_with("test"))
+    };
+    let own = file_names(dir).into_iter().filter(is_test).map(|name| dir.join(name));
+    let below = if depth > 0 { folders(dir) } else { Vec::new() };
+    own.chain(below.iter().flat_map(|folder| test_files(&dir.join(folder), depth - 1))).collect()
+}
+
+fn run(job: &mut Job<'_, '_>) -> Result<()> {
+    const MAX_DEPTH: usize = 10;
+    let reporter = job.provide("node.mjs", include_str!("reporters/node.mjs"))?;
+    let preload = job.provide("node-exit.cjs", include_str!("reporters/node-exit.cjs"))?;
+    let (spawn, own_arguments) = javascript::command(job, "node")?;
+    let selection = job.selection;
+    let paths = selection.paths().into_iter().map(|path| job.dir.join(path).components().collect::<PathBuf>());
+    let files: Vec<_> =
+        paths.flat_map(|path| if path.is_dir() { test_files(&path, MAX_DEPTH) } else { vec![path] }).collect();
+    if files.is_empty() && !selection.paths().is_empty() {
+        return Ok(());
+    }
+    // A subtest runs only if its parent does.
+    let outermost = |name: &str| format!("^{}$", escape_pattern(name.split(" > ").next().unwrap_or(name)));
+    let patterns =
+        selection.filter.as_deref().map(escape_pattern).into_iter().chain(selection.names().into_iter().map(outermost));
+    let spawn = spawn
+        .args(["--test", &format!("--require={preload}")])
+        .args(["spec", &reporter].map(|name| format!("--test-reporter={name}")))
+        .args(["--test-reporter-destination=stdout"; 2])
+        .args(patterns.map(|pattern| format!("--test-name-pattern={pattern}")))
+        .args(without_reporters(own_arguments))
+        .args(files);
+    let (finish, is_whole) = events::run(job, spawn)?;
+    job.conclude("node", &finish, is_whole);
+    Ok(())
+}
+
+/// Node wants as many destinations as reporters, which a script that names one alone would upset.
+fn without_reporters(arguments: Vec<String>) -> Vec<String> {
+    let (mut words, mut kept) = (arguments.into_iter(), Vec::new());
+    while let Some(word) = words.next() {
+        match word.starts_with("--test-reporter") {
+            true if !word.contains('=') => drop(words.next()),
+            true => {}
+            false => kept.push(word),
+        }
+    }
+    kept
+}

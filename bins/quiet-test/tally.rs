@@ -1,0 +1,150 @@
+//! What one run of one suite came to. Runners fill it in, and judge nothing themselves.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Component, Path, PathBuf};
+
+use curbs::failures::{Failure, Frame};
+use curbs::output::{sanitize, words};
+
+use crate::selection::TestId;
+
+/// How much text of failures is held. Later ones keep only their first line.
+const MAX_DETAIL: usize = 3 << 20;
+const MAX_ERRORS: usize = 500;
+
+#[derive(Default)]
+pub struct Tally {
+    pub passed: usize,
+    pub skipped: usize,
+    pub failures: Vec<(TestId, Failure)>,
+    /// Tests that failed and then passed. They count as passed too.
+    pub flaky: Vec<String>,
+    /// Checks other than tests that failed, such as a coverage threshold.
+    pub gates: Vec<Failure>,
+    /// What would not build or load, and the log of a crash.
+    pub errors: Vec<Failure>,
+    /// Why the result cannot be trusted.
+    pub problems: Vec<String>,
+    /// Tests that began and did not end.
+    pub running: BTreeSet<String>,
+    /// The runner left tests out after a failure.
+    pub cut_short: bool,
+    /// The runner succeeded, and left no report to count tests by.
+    pub by_exit_status: bool,
+    /// The tests that passed, when the caller needs to know.
+    pub witnessed: Option<HashSet<TestId>>,
+    root: PathBuf,
+    dir: PathBuf,
+    detail: usize,
+}
+
+impl Tally {
+    /// `dir` is the suite's folder, in the project at `root`.
+    pub fn new(root: &Path, dir: &Path) -> Self {
+        Self { root: root.to_owned(), dir: dir.to_owned(), ..Self::default() }
+    }
+
+    pub fn pass(&mut self, id: impl FnOnce() -> TestId) {
+        self.passed += 1;
+        self.witness(id);
+    }
+
+    /// Notes a test that passed but is counted some other way.
+    pub fn witness(&mut self, id: impl FnOnce() -> TestId) {
+        if let Some(witnessed) = &mut self.witnessed {
+            witnessed.insert(id());
+        }
+    }
+
+    pub fn fail(&mut self, id: TestId, failure: Failure) {
+        let mut failure = self.located(failure);
+        let file =
+            id.path.as_ref().and_then(|path| self.in_project(path)).filter(|file| self.root.join(file).is_file());
+        if let Some(file) =
+            file.filter(|file| *file != failure.name && failure.frames.iter().all(|frame| frame.file != *file))
+        {
+            failure.name = format!("{file}::{}", failure.name);
+        }
+        self.failures.push((id, failure));
+    }
+
+    /// Adds a second fault, as in a teardown, to a test that has already failed.
+    pub fn fail_again(&mut self, id: TestId, failure: Failure) {
+        let Some(index) = self.failures.iter().rposition(|(known, _)| *known == id) else {
+            return self.fail(id, failure);
+        };
+        let (again, first) = (self.located(failure), &mut self.failures[index].1);
+        first.message = format!("{}\n{}", first.message, again.message);
+        first.frames.extend(again.frames.into_iter().filter(|frame| !first.frames.contains(frame)).collect::<Vec<_>>());
+    }
+
+    pub fn gate(&mut self, failure: Failure) {
+        let failure = self.located(failure);
+        self.gates.push(failure);
+    }
+
+    pub fn error(&mut self, mut failure: Failure) {
+        failure.message = failure.message.replace(&format!("{}/", self.root.display()), "");
+        let failure = self.located(failure);
+        if self.errors.len() < MAX_ERRORS && !self.errors.contains(&failure) {
+            self.errors.push(failure);
+        }
+    }
+
+    pub fn problem(&mut self, problem: impl Into<String>) {
+        let problem = problem.into();
+        if !self.problems.contains(&problem) {
+            self.problems.push(problem);
+        }
+    }
+
+    /// Takes in what went wrong in another run of the suite, other than its failed tests.
+    pub fn absorb_faults(&mut self, other: Self) {
+        self.gates.extend(other.gates.into_iter().filter(|_| self.gates.is_empty()).collect::<Vec<_>>());
+        self.errors.extend(other.errors);
+        self.problems.extend(other.problems);
+        self.running.extend(other.running);
+        self.cut_short |= other.cut_short;
+    }
+
+    /// How many things have gone wrong, any of which would explain a runner's failing status.
+    pub fn faults(&self) -> usize {
+        self.failures.len() + self.gates.len() + self.errors.len() + self.problems.len()
+    }
+
+    /// Whether every test that was asked for has a result.
+    pub fn is_complete(&self) -> bool {
+        self.errors.is_empty() && self.problems.is_empty() && !self.cut_short
+    }
+
+    /// A runner's path, from the suite's folder.
+    pub fn in_suite(&self, path: &str) -> String {
+        Path::new(path).strip_prefix(&self.dir).map_or_else(|_| path.to_owned(), |inside| inside.display().to_string())
+    }
+
+    /// A runner's path from the project's root, or `None` if it leads outside.
+    fn in_project(&self, path: &str) -> Option<String> {
+        let mut plain = PathBuf::new();
+        for part in self.dir.join(path).components() {
+            if part == Component::ParentDir {
+                plain.pop();
+            } else {
+                plain.push(part);
+            }
+        }
+        Some(plain.strip_prefix(&self.root).ok()?.display().to_string())
+    }
+
+    /// Keeps only the project's own frames, and only as much text as there is room for.
+    fn located(&mut self, mut failure: Failure) -> Failure {
+        let own = |Frame { file, line }| Some(Frame { file: self.in_project(&file)?, line });
+        failure.frames = failure.frames.into_iter().filter_map(own).collect();
+        if self.detail > MAX_DETAIL {
+            let first = words::clip(sanitize(&failure.message).lines().next().unwrap_or_default(), 200);
+            (failure.message, failure.output) = (format!("{first}\n[the rest is in the log]"), String::new());
+            failure.frames.truncate(1);
+        }
+        self.detail += failure.message.len() + failure.output.len();
+        failure
+    }
+}
