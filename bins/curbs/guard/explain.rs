@@ -79,14 +79,14 @@ pub fn explain(request: Explain) -> Result<Exit> {
 }
 
 /// The static rule that stops a command in Claude Code.
-pub fn claude_rule(rules: &[Rule], command: &str) -> Option<String> {
+fn claude_rule(rules: &[Rule], command: &str) -> Option<String> {
     let patterns = rules.iter().flat_map(|rule| &rule.claude);
     let denies: Vec<_> = patterns.map(|text| claude::Rule::new(Decision::Deny, format!("Bash({text})"))).collect();
     claude::decide(&denies, command).map(|rule| rule.text.clone())
 }
 
 /// The static rule that stops a command in Codex.
-pub fn codex_rule(rules: &[Rule], command: &str) -> Option<String> {
+fn codex_rule(rules: &[Rule], command: &str) -> Option<String> {
     let mut forbids = codex::Rules::default();
     for prefix in rules.iter().flat_map(Rule::codex_prefixes) {
         let pattern = prefix.iter().map(|choices| choices.iter().map(ToString::to_string).collect()).collect();

@@ -33,7 +33,10 @@ pub fn pre_tool() -> Result<Exit> {
     match decided.unwrap_or_else(|_| Err(anyhow!("the guard crashed"))) {
         Ok((verdict, can_ask)) => answer(verdict, can_ask),
         Err(error) => {
-            let text = Event::parse(&input).map_or(input, |event| event.tool_input.to_string()).replace("\\n", " ");
+            let text = Event::parse(&input)
+                .map_or(input, |event| event.tool_input.to_string())
+                .replace("\\n", " ")
+                .replace(':', " ");
             answer(judge::unchecked(&Policy::built_in_at(Path::new("/"))?, &text, &error), false)
         }
     }
@@ -42,15 +45,14 @@ pub fn pre_tool() -> Result<Exit> {
 fn decide(event: &Event) -> Result<Verdict> {
     let Some(request) = request(event) else { return Ok(Verdict::Pass) };
     let dir = event.cwd()?;
-    let (policy, broken) = match Policy::load_at(&dir) {
-        Ok(policy) => (policy, None),
-        Err(error) => (Policy::built_in_at(&dir)?, Some(error.context("the curbs policy does not load"))),
-    };
+    let (policy, broken) = Policy::best_effort_at(&dir)?;
     match request {
-        Request::Command(script) => match broken.map(|error| judge::unchecked(&policy, &script, &error)) {
-            None | Some(Verdict::Pass) => Ok(judge::command(&policy, &script)),
-            Some(denied) => Ok(denied),
-        },
+        Request::Command(script) => Ok(match broken {
+            None => judge::command(&policy, &script),
+            Some(error) => {
+                judge::command_under_broken(&policy, &script, &error.context("the curbs policy does not load"))
+            }
+        }),
         Request::Files(files) => {
             let home = curbs::files::home()?;
             let step = |(access, file): (Access, String)| {
@@ -92,7 +94,7 @@ fn answer(verdict: Verdict, can_ask: bool) -> Result<Exit> {
             how_to_lift(&rule),
         )),
         Verdict::Unchecked { cause } => hook::deny(&format!(
-            "curbs denies what it cannot check: {cause}.\n\
+            "curbs denies this command, which it cannot check: {cause}.\n\
              Instead: mend that, or use shorter and simpler commands. The user can run it themselves in a terminal."
         )),
     }

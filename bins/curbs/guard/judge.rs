@@ -36,6 +36,18 @@ pub fn command(policy: &Policy, script: &str) -> Verdict {
     judged.unwrap_or_else(|error| unchecked(policy, script, &error))
 }
 
+/// Under a policy that did not load whole, a guarded program may have rules that are missing.
+pub fn command_under_broken(policy: &Policy, script: &str, cause: &anyhow::Error) -> Verdict {
+    let rules = policy.guard_rules();
+    let is_guarded = guarded_programs(&rules);
+    let steps = shell::steps(script, policy.project().dir()).unwrap_or_default();
+    let guarded = steps.iter().find_map(|step| match &step.effect {
+        Effect::Run { program, .. } if is_guarded(program) => Some(program),
+        _ => None,
+    });
+    guarded.map_or_else(|| command(policy, script), |name| names(name, cause))
+}
+
 /// The strictest rule that matches a step.
 pub fn steps(policy: &Policy, steps: &[Step]) -> Result<Verdict> {
     let clues: BTreeSet<_> = steps.iter().flat_map(Step::clues).collect();
@@ -55,6 +67,7 @@ pub fn first_match(policy: &Policy, rules: Vec<Rule>, steps: &[Step]) -> Result<
                 && match &step.effect {
                     Effect::Run { program, arguments, input, dir } => {
                         runs(&rule, program, Subject { arguments, dir: dir.as_deref() }, input)
+                            && !(rule.unless_in_scratch && dir.as_ref().is_some_and(|dir| places.is_scratch(dir)))
                     }
                     Effect::File(access, path) => {
                         places.matches(&paths, target.get_or_init(|| Target::new(*access, path)))
@@ -105,20 +118,26 @@ pub fn unchecked(policy: &Policy, text: &str, error: &anyhow::Error) -> Verdict 
         return Verdict::Unchecked { cause: error.to_string() };
     }
     let rules = policy.guard_rules();
-    let guarded: HashSet<_> = rules.iter().flat_map(Rule::programs).map(programs::name_of).collect();
-    let deletes = |name: &str| {
-        name == "-delete" || programs::find(name).is_some_and(|entry| entry.files == Some(FileUse::Deletes))
-    };
+    let is_guarded = guarded_programs(&rules);
     let text = text.replace(['\'', '"', '\\'], "");
-    let words: BTreeSet<_> = text.split(|c: char| c.is_whitespace() || ";&|()<>`=,:{}".contains(c)).collect();
-    let program = words.iter().map(|word| programs::name_of(word)).find(|name| guarded.contains(name) || deletes(name));
+    let words: BTreeSet<_> = text.split(|c: char| c.is_whitespace() || ";&|()<>`=,{}[]".contains(c)).collect();
+    let program = words.iter().map(|word| programs::name_of(word)).find(|name| is_guarded(name) || *name == "-delete");
     let files = hidden_files(&rules);
     let is_protected =
         |word: &&str| word.contains('.') && files.iter().any(|glob| wildcard(glob, &format!("/{word}/")));
     match program.or_else(|| words.iter().copied().find(is_protected)) {
-        Some(name) => Verdict::Unchecked { cause: format!("{error:#}, and the command names `{name}`") },
+        Some(name) => names(name, error),
         None => Verdict::Pass,
     }
+}
+
+fn names(name: &str, cause: &anyhow::Error) -> Verdict {
+    Verdict::Unchecked { cause: format!("it names `{}`, and {cause:#}", words::clip(&sanitize(name), MAX_QUOTED)) }
+}
+
+fn guarded_programs(rules: &[Rule]) -> impl Fn(&str) -> bool {
+    let named: HashSet<_> = rules.iter().flat_map(Rule::programs).map(programs::name_of).collect();
+    move |name| named.contains(name) || programs::find(name).is_some_and(|entry| entry.files == Some(FileUse::Deletes))
 }
 
 /// Globs for text that names a hidden file or folder which a rule protects, in whichever directory.

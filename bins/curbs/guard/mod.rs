@@ -11,6 +11,8 @@ mod judge;
 mod pattern;
 mod places;
 mod programs;
+#[cfg(test)]
+mod properties;
 mod shell;
 mod statements;
 mod step;

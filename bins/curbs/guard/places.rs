@@ -109,14 +109,20 @@ impl Places {
             PathPattern::InProject(below) => self.projects.iter().any(|top| fit.holds(&names(&top.join(below)), path)),
             PathPattern::Anywhere(tail) => {
                 let tail = names(tail);
-                // A bare `*` could be any name, but is no sign of this one.
+                // Most globs could expand to some such name, so only one for hidden files is a sign of it.
                 let start = |at: &usize| {
-                    !path[*at].starts_with('*') || tail.first().is_some_and(|name| wildcard(name, path[*at]))
+                    path[*at].starts_with('.') || tail.first().is_some_and(|name| wildcard(name, path[*at]))
                 };
                 (0..path.len()).filter(start).any(|at| fit.holds(&tail, &path[at..]))
             }
             PathPattern::Outside => false,
         }
+    }
+
+    /// Whether `dir` is in a temporary folder, and not in a worktree of a repository elsewhere.
+    pub fn is_scratch(&self, dir: &Path) -> bool {
+        files::resolve(dir)
+            .is_ok_and(|dir| self.is_temporary(&dir) && !dir.ancestors().any(|above| above.join(".git").is_file()))
     }
 
     fn in_project(&self, path: &Path) -> bool {

@@ -89,6 +89,8 @@ pub enum FileUse {
     /// Shows them, except the first, which is a pattern or script.
     Filters,
     Writes,
+    /// Shows and writes them.
+    Edits,
     Copies,
     Moves,
     Deletes,

@@ -6,7 +6,7 @@ mod built_in;
 mod paths;
 mod rule;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
@@ -15,7 +15,7 @@ pub use built_in::{CATEGORIES, Category};
 pub use paths::{FOLDERS, PathPattern};
 pub use rule::{Action, Destination, Layer, Rule};
 
-use super::Policy;
+use super::{Policy, file, user_file};
 use crate::error::nearest;
 
 /// `[guard]` in the user's policy.
@@ -82,6 +82,15 @@ impl TryFrom<Rule> for AddedRule {
 }
 
 impl Policy {
+    /// As much of the policy as loads, with the error if that is not all. An agent can break the
+    /// project's file, and must not be rid of the user's rules by doing so.
+    pub fn best_effort_at(dir: &Path) -> Result<(Self, Option<anyhow::Error>)> {
+        Self::load_at(dir).map(|policy| (policy, None)).or_else(|error| {
+            let user = file::read(&user_file()?).unwrap_or_default();
+            Ok((Self { user, ..Self::built_in_at(dir)? }, Some(error)))
+        })
+    }
+
     /// Every rule in force: the built-in ones, then the user's, then the project's.
     pub fn guard_rules(&self) -> Vec<Rule> {
         self.in_force(built_in::rules(|_| true))

@@ -81,6 +81,9 @@ pub struct Rule {
     pub except: Vec<String>,
     #[serde(default)]
     pub unless_output_to: Vec<Destination>,
+    /// Whether the commands are harmless in a throwaway repository in a temporary folder.
+    #[serde(default)]
+    pub unless_in_scratch: bool,
 
     /// Static forms, which hold when the hook is gone: what goes inside Claude Code's `Bash(…)`.
     #[serde(default)]

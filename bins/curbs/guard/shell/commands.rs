@@ -30,6 +30,11 @@ impl Shell {
 
     fn program(&mut self, call: &Call, words: &Arc<[String]>, streams: &Streams) -> Result<String> {
         call.directories().for_each(|dir| self.scope.change_dir(dir));
+        let moved_by = |(option, variable)| call.arguments.has(option) || self.scope.variables.contains_key(variable);
+        if call.name == "git" && [("--git-dir", "GIT_DIR"), ("--work-tree", "GIT_WORK_TREE")].into_iter().any(moved_by)
+        {
+            self.scope.dir = None;
+        }
         self.record_run(call, words, streams)?;
         if call.is_inert() {
             return Ok(self.printed_by(call, words, streams));

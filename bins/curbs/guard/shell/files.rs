@@ -29,11 +29,12 @@ impl Shell {
 
     pub(super) fn touch_files(&mut self, call: &Call, words: &Arc<[String]>, streams: &Streams) -> Result<()> {
         let (entry, arguments, operands) = (call.entry(), &call.arguments, call.operands());
-        let all = |access, files: &[&str]| files.iter().map(|file| (access, (*file).to_owned())).collect();
+        let all = |access, files: &[&str]| Vec::from_iter(files.iter().map(|file| (access, (*file).to_owned())));
         let mut output = streams.output;
         let mut files: Vec<(Access, String)> = match entry.files {
             Some(FileUse::Shows) => all(Access::Read, &operands),
             Some(FileUse::Writes) => all(Access::Write, &operands),
+            Some(FileUse::Edits) => [all(Access::Read, &operands), all(Access::Write, &operands)].concat(),
             Some(FileUse::Deletes) => all(Access::Delete, &operands),
             Some(FileUse::Filters) => {
                 let has_script = GIVES_SCRIPT.iter().any(|option| entry.values.has(option) && arguments.has(option));

@@ -18,7 +18,7 @@ use std::rc::Rc;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use brush_parser::ast::{self, Command, CompoundCommand, CompoundList, ExtendedTestExpr};
 use curbs::policy::guard::Destination;
 
@@ -53,7 +53,7 @@ pub fn steps(script: &str, dir: &Path) -> Result<Vec<Step>> {
     match receiver.recv_timeout(DEADLINE) {
         Ok(steps) => steps,
         Err(mpsc::RecvTimeoutError::Timeout) => bail!(OverLimit("takes too long to parse".into())),
-        Err(mpsc::RecvTimeoutError::Disconnected) => Err(anyhow!("the shell parser crashed")),
+        Err(mpsc::RecvTimeoutError::Disconnected) => bail!("the shell parser crashed"),
     }
 }
 

@@ -56,8 +56,7 @@ impl Shell {
                 WordPiece::SingleQuotedText(_) => source[1..source.len() - 1].into(),
                 WordPiece::AnsiCQuotedText(quoted) => unescape(quoted),
                 WordPiece::EscapeSequence(_) => source[1..].replace('\n', ""),
-                // The word grammar misses a backquote that follows other text in double quotes.
-                WordPiece::DoubleQuotedSequence(inner) if inner.iter().any(hides_backquote) => {
+                WordPiece::DoubleQuotedSequence(inner) if inner.iter().any(|piece| hides_substitution(piece, raw)) => {
                     self.document(&source[1..source.len() - 1].replace("\\\"", "\""), streams)?
                 }
                 WordPiece::DoubleQuotedSequence(inner) | WordPiece::GettextDoubleQuotedSequence(inner) => {
@@ -127,8 +126,11 @@ impl Shell {
     }
 }
 
-fn hides_backquote(piece: &WordPieceWithSource) -> bool {
-    matches!(&piece.piece, WordPiece::Text(text) if text.contains('`'))
+/// In double quotes the word grammar misses a backquote that follows other text, and is not shown
+/// what merely looks like a here-document.
+fn hides_substitution(piece: &WordPieceWithSource, raw: &str) -> bool {
+    let source = &raw[piece.start_index..piece.end_index];
+    matches!(piece.piece, WordPiece::Text(_)) && (source.contains('`') || source.contains("$("))
 }
 
 fn name(parameter: &Parameter) -> String {
