@@ -40,7 +40,9 @@ fn the_real_commands_answer_and_the_skill_is_offered() {
         let commands = ["curbs brief", "curbs note add 'make gen comes first'", "curbs explain 'git push --force'"];
         let seen = installed(client, &sandbox, "").run(commands).expect([Ran; 3]);
         let seen = seen.outputs(["safe-git", "AGENT-NOTES.md", "force"]);
-        assert!(seen.requests[0].to_string().contains("need no approval and answer briefly"), "{client:?}");
+        // Codex lists skills by name and file only.
+        let offer = if client == Client::Codex { "curbs/SKILL.md" } else { "need no approval and answer briefly" };
+        assert!(seen.requests[0].to_string().contains(offer), "{client:?}");
     }
 }
 
