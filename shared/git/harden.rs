@@ -49,6 +49,16 @@ const SETTINGS: &[(&str, &str)] = &[
     ("color.branch", "never"),
     ("color.diff", "never"),
     ("color.status", "never"),
+    ("color.grep", "never"),
+    // With --color=always, grep then marks file names and nothing else.
+    ("color.grep.filename", "magenta"),
+    ("color.grep.column", ""),
+    ("color.grep.context", ""),
+    ("color.grep.function", ""),
+    ("color.grep.lineNumber", ""),
+    ("color.grep.match", ""),
+    ("color.grep.selected", ""),
+    ("color.grep.separator", ""),
     ("diff.noPrefix", "false"),
     ("diff.mnemonicPrefix", "false"),
     ("diff.srcPrefix", "a/"),
@@ -101,6 +111,13 @@ impl Git {
         // A git too old to take settings from the environment rejects this flag, and so never runs unhardened.
         let spawn = spawn.args(["--no-pager", "--config-env=core.pager=GIT_PAGER"]);
         ENVIRONMENT.iter().fold(spawn, |spawn, (name, value)| spawn.env(name, value))
+    }
+
+    /// `git config` on the settings as they were written. It starts no other program.
+    pub fn config(&self, dir: &Path, repo: Option<&Repo>) -> Spawn {
+        let git_dir = repo.map_or(Path::new("/dev/null"), Repo::git_dir);
+        let short = git_dir.strip_prefix(dir).ok().filter(|&name| name == Path::new(".git"));
+        self.local(dir).env("GIT_DIR", short.unwrap_or(git_dir)).args(["config"])
     }
 
     pub(super) fn local(&self, dir: &Path) -> Spawn {

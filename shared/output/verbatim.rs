@@ -24,6 +24,8 @@ pub struct Written {
     pub redacted: usize,
     /// Bytes that were offered after the budget ran out.
     pub left_out: usize,
+    /// The lines, or records ending in NUL, among those bytes.
+    pub lines_left_out: usize,
     /// The reader closed the pipe.
     pub closed: bool,
 }
@@ -42,7 +44,9 @@ impl Verbatim {
 
     /// Takes the next chunk, and says whether more would be shown.
     pub fn write(&mut self, chunk: &[u8]) -> Result<bool> {
-        let (lines, rest) = chunk.split_at(memchr::memrchr(b'\n', chunk).map_or(0, |end| end + 1));
+        // No secret spans a NUL, so output that has no newlines need not be held whole.
+        let end = memchr::memrchr(b'\n', chunk).or_else(|| memchr::memrchr(0, chunk));
+        let (lines, rest) = chunk.split_at(end.map_or(0, |end| end + 1));
         if !lines.is_empty() {
             self.partial.extend_from_slice(lines);
             self.admit_partial();
@@ -54,24 +58,37 @@ impl Verbatim {
         Ok(self.written.left_out == 0 && !self.written.closed)
     }
 
+    /// The account so far.
+    pub fn written(&self) -> Written {
+        Written { redacted: self.redactor.found(), ..self.written }
+    }
+
     pub fn finish(mut self) -> Result<Written> {
         self.admit_partial();
         self.flush()?;
-        Ok(Written { redacted: self.redactor.found(), ..self.written })
+        Ok(self.written())
+    }
+
+    /// Ends output that is read as text with notices, which are also seen past a pipe.
+    pub fn append_notices(notices: &[String]) -> Result<()> {
+        for notice in notices {
+            streams::out(format!("{}\n", streams::prepare(notice)).as_bytes())?;
+        }
+        streams::repeat_past_pipe(notices);
+        Ok(())
     }
 
     fn admit_partial(&mut self) {
         let lines = self.redactor.bytes(&self.partial);
         let room = if self.written.left_out == 0 { self.budget - self.written.bytes } else { 0 };
         let end = match lines.get(..room) {
-            Some(start) if room < lines.len() => {
-                start.iter().rposition(|byte| b"\n\0".contains(byte)).map_or(0, |end| end + 1)
-            }
+            Some(start) if room < lines.len() => memchr::memrchr2(b'\n', 0, start).map_or(0, |end| end + 1),
             _ => lines.len(),
         };
         self.ready.extend_from_slice(&lines[..end]);
         self.written.bytes += end;
         self.written.left_out += lines.len() - end;
+        self.written.lines_left_out += lines[end..].split_inclusive(|byte| b"\n\0".contains(byte)).count();
         self.partial.clear();
     }
 

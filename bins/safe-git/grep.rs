@@ -1,0 +1,142 @@
+//! `grep`, less what it finds in secret files or behind symbolic links.
+//!
+//! Git is told to colour file names and nothing else, which marks where each name ends.
+
+use std::collections::BTreeSet;
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use curbs::cli::safe_git::Form;
+use curbs::git::quoted;
+use curbs::{Error, Exit};
+
+use crate::job::{Ended, Job};
+use crate::patch::Secrets;
+use crate::pathspecs;
+use crate::relay::{Contents, Relay, Sieve};
+use crate::revisions::{Folders, Revisions};
+use crate::text::{some_of, unquote};
+
+const NAME_START: &[u8] = b"\x1b[35m";
+const NAME_END: &[u8] = b"\x1b[m";
+const BINARY: &[u8] = b"Binary file ";
+
+pub fn run(job: &Job, pattern: Option<OsString>) -> Result<Exit> {
+    let (request, operands) = (job.request, job.request.operands());
+    ensure!(pattern.is_some() || request.has(&["-e"]), Error::usage("grep needs a pattern"));
+    let mut found = Revisions::check(job, &operands, Folders::Opened)?;
+    let revisions = &operands[..found.kinds.len()];
+    let from_top = request.has(&["--full-name"]) || job.repo.config().is_true("grep.fullName");
+    let base = if from_top { PathBuf::new() } else { job.repo.prefix().to_owned() };
+    found.bases.extend(found.bases.iter().map(|folder| folder.join(&base)).chain([base.clone()]).collect::<Vec<_>>());
+
+    let lists_files = request.has(&["-l", "-L", "--count"]);
+    let is_quiet = request.has(&["--quiet"]);
+    let git = job.git(&["--color=always"]).args(request.without(&["-h", "--quiet"]).flag_args());
+    let git = git.args(is_quiet.then_some("-l").filter(|_| !lists_files));
+    // Git stops reading flags at its first operand.
+    let git = git.args(pattern.iter().flat_map(|pattern| [OsStr::new("-e"), pattern])).args(&operands);
+    let git = git.args(request.paths.iter().flat_map(|paths| ["--".into()].into_iter().chain(paths.clone())));
+
+    let mut sieve = Matches {
+        job,
+        secrets: Secrets::new(job, &found.bases),
+        revisions,
+        base,
+        reads_worktree: revisions.is_empty() && !request.has(&["--cached"]),
+        hides_names: request.has(&["-h"]) && !request.has(&["-H", "-l", "-L"]),
+        is_quiet,
+        line: Vec::new(),
+        file: Vec::new(),
+        is_withheld: true,
+        withheld: BTreeSet::new(),
+        any_shown: false,
+    };
+    let mut relayed = Relay::new(request).run(git, &mut sieve)?;
+    pathspecs::explain(job, !sieve.any_shown && sieve.withheld.is_empty(), &mut relayed.ended)?;
+    relayed.if_empty("no matches").finish_in(job)
+}
+
+struct Matches<'a> {
+    job: &'a Job<'a>,
+    secrets: Secrets<'a>,
+    revisions: &'a [&'a OsStr],
+    /// The folder that names are relative to.
+    base: PathBuf,
+    reads_worktree: bool,
+    hides_names: bool,
+    is_quiet: bool,
+    /// The start of a line that has a NUL in it.
+    line: Vec<u8>,
+    /// The file that lines are coming from, as git printed it.
+    file: Vec<u8>,
+    is_withheld: bool,
+    withheld: BTreeSet<PathBuf>,
+    any_shown: bool,
+}
+
+impl Matches<'_> {
+    fn enter(&mut self, printed: &[u8]) {
+        if printed == self.file {
+            return;
+        }
+        let name =
+            if self.job.request.has(&["-z"]) { curbs::git::path_of(printed).to_owned() } else { unquote(printed) };
+        let bytes = name.as_os_str().as_encoded_bytes();
+        let after = |revision: &&OsStr| bytes.strip_prefix(revision.as_encoded_bytes())?.strip_prefix(b":");
+        let mut paths: Vec<_> = self.revisions.iter().filter_map(after).map(curbs::git::path_of).collect();
+        paths.extend(paths.is_empty().then_some(&*name));
+        let is_linked = self.reads_worktree && self.job.is_behind_link(&crate::job::normalize(&self.base.join(&name)));
+        self.is_withheld = is_linked || paths.iter().any(|path| self.secrets.cover(path));
+        self.withheld.extend(self.is_withheld.then(|| name.clone()));
+        self.file = printed.to_vec();
+    }
+}
+
+impl Sieve for Matches<'_> {
+    fn sift(&mut self, record: &[u8], out: &mut Vec<u8>) -> Result<()> {
+        self.line.extend_from_slice(record);
+        let request = self.job.request;
+        // With -z a name may hold a newline, and only a list of names ends its records in NUL.
+        let in_name = self.line.starts_with(NAME_START) && memchr::memmem::find(&self.line, NAME_END).is_none();
+        if in_name
+            || record.ends_with(b"\0") && !(request.has(&["-l", "-L"]) || self.is_quiet && !request.has(&["--count"]))
+        {
+            return Ok(());
+        }
+        let line = std::mem::take(&mut self.line);
+        let (lead, named) = line.split_at(if line.starts_with(BINARY) { BINARY.len() } else { 0 });
+        let name =
+            named.strip_prefix(NAME_START).and_then(|rest| Some(rest.split_at(memchr::memmem::find(rest, NAME_END)?)));
+        let shown = match name {
+            Some((name, rest)) => {
+                self.enter(name);
+                let rest = &rest[NAME_END.len()..];
+                if self.hides_names && lead.is_empty() {
+                    rest.get(1..).unwrap_or_default().to_vec()
+                } else {
+                    [lead, name, rest].concat()
+                }
+            }
+            // A separator, or a line under a heading.
+            None => line,
+        };
+        self.any_shown |= !self.is_withheld;
+        if self.is_withheld || self.is_quiet {
+            Ok(())
+        } else {
+            Contents(request.form().max(Form::Text)).sift(&shown, out)
+        }
+    }
+
+    fn account(&self, ended: &mut Ended) {
+        if !self.withheld.is_empty() {
+            let names = some_of(self.withheld.iter().map(|path| quoted(path)));
+            ended.notices.push(format!("withheld as secret paths, or behind links: {names}"));
+            if !self.any_shown {
+                ended.exit = Exit::Refused;
+            }
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! One request in one repository, and the steps that every subcommand shares.
+
+use std::ffi::OsStr;
+use std::ops::ControlFlow;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Result, bail};
+use curbs::cli::safe_git::Request;
+use curbs::git::{self, Repo};
+use curbs::output::{self, DEFAULT_BUDGET, Output, Page, Report, words};
+use curbs::policy::Policy;
+use curbs::process::{Ending, Spawn, Stream};
+use curbs::{Error, Exit};
+use serde::Serialize;
+
+const MAX_STDERR: usize = 1 << 16;
+const MAX_WARNINGS: usize = 5;
+
+pub struct Job<'a> {
+    pub policy: &'a Policy,
+    pub repo: &'a Repo,
+    pub request: &'a Request,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(policy: &'a Policy, repo: &'a Repo, request: &'a Request) -> Self {
+        Self { policy, repo, request }
+    }
+
+    pub fn budget(&self) -> usize {
+        Output::new(self.request.output, DEFAULT_BUDGET).budget()
+    }
+
+    /// Git with the request's subcommand, then `ours`. The caller adds the request's arguments.
+    pub fn git(&self, ours: &[&str]) -> Spawn {
+        self.repo.git_here(self.request.name().split(' ').chain(ours.iter().copied()))
+    }
+
+    /// Where a typed path leads without following links, relative to the top if it is below it.
+    pub fn locate(&self, typed: impl AsRef<Path>) -> PathBuf {
+        let whole = normalize(&self.repo.root().join(self.repo.prefix()).join(typed));
+        let is_top = |above: &&Path| {
+            *above == self.repo.root() || above.canonicalize().is_ok_and(|real| real == self.repo.root())
+        };
+        let below = whole
+            .strip_prefix(self.repo.root())
+            .ok()
+            .or_else(|| whole.strip_prefix(whole.ancestors().find(is_top)?).ok());
+        below.unwrap_or(&whole).to_owned()
+    }
+
+    /// Whether a folder on the way to a path, relative to the top, has been swapped for a link.
+    pub fn is_behind_link(&self, path: &Path) -> bool {
+        let mut folders = path.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
+        folders.any(|folder| self.repo.root().join(folder).is_symlink())
+    }
+
+    /// Refuses a secret path, given relative to the top.
+    pub fn refuse_secret(&self, path: &Path) -> Result<()> {
+        let Some(pattern) = self.policy.secret_paths().matching(path) else { return Ok(()) };
+        let message = format!("{} is withheld as a secret path (`secrets.paths`: {pattern})", git::quoted(path));
+        bail!(Error::refused(message).hint("ask the user for what you need from it"))
+    }
+
+    /// A safe-git command line for the same directory.
+    pub fn command(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
+        let mut line = vec!["safe-git".to_owned()];
+        line.extend(self.request.dir.iter().flat_map(|dir| ["-C".to_owned(), dir.display().to_string()]));
+        line.extend(args.into_iter().map(|arg| arg.as_ref().to_string_lossy().into_owned()));
+        words::command(line)
+    }
+
+    /// A notice that old history is missing, if it is.
+    pub fn shallow_notice(&self) -> Option<String> {
+        let is_shallow = self.repo.common_dir().join("shallow").exists();
+        is_shallow.then(|| "this is a shallow clone, so older history is missing".to_owned())
+    }
+
+    pub fn print(&self, body: impl Body, mut ended: Ended) -> Result<Exit> {
+        ended.notices.extend(self.repo.caveats());
+        print(self.request, body, ended)
+    }
+}
+
+/// Drops `.` and `..` by the text alone, as git does.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::ParentDir => drop(normal.pop()),
+            Component::CurDir => {}
+            _ => normal.push(component),
+        }
+    }
+    normal
+}
+
+/// The verdict of a run of git, and what the reader must be told about it.
+pub struct Ended {
+    pub exit: Exit,
+    pub notices: Vec<String>,
+    /// We stopped git before it had finished.
+    pub stopped: bool,
+}
+
+impl Default for Ended {
+    fn default() -> Self {
+        Self { exit: Exit::Done, notices: Vec::new(), stopped: false }
+    }
+}
+
+/// Runs git, handing its output to `take` until that gives `false`. Git's warnings become notices.
+pub fn stream(git: Spawn, mut take: impl FnMut(&[u8]) -> Result<bool>) -> Result<Ended> {
+    let (mut stderr, mut taken) = (Vec::new(), Ok(true));
+    let ending = git.stream(|stream, chunk| {
+        match stream {
+            Stream::Stderr if stderr.len() < MAX_STDERR => stderr.extend_from_slice(chunk),
+            Stream::Stdout if !chunk.is_empty() => taken = take(chunk),
+            _ => {}
+        }
+        if matches!(taken, Ok(true)) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    taken?;
+    let said = String::from_utf8_lossy(&stderr);
+    let exit = match ending {
+        Ending::Stopped => Exit::Done,
+        Ending::Exited(status) => match status.code() {
+            code if said.contains("promisor remote") || said.contains("lazy fetching") => {
+                bail!(git::failure(code, &stderr))
+            }
+            Some(0) => Exit::Done,
+            Some(1) => Exit::No,
+            // `diff --check` and `ls-remote --exit-code` say no with other codes, and with no message.
+            Some(2 | 3) if stderr.is_empty() => Exit::No,
+            code => bail!(git::failure(code, &stderr)),
+        },
+        Ending::TimedOut => bail!(
+            Error::no_answer("git did not finish within `git.timeout_seconds`, so any output above is incomplete")
+                .hint("narrow the question with a path, a range or --since")
+        ),
+        Ending::Interrupted => bail!("interrupted while git was running"),
+    };
+    let warnings: Vec<_> = said.lines().filter(|line| !line.is_empty() && !line.starts_with("hint:")).collect();
+    let mut notices: Vec<_> = warnings.iter().take(MAX_WARNINGS).map(|line| format!("git: {line}")).collect();
+    notices.extend(
+        (warnings.len() > MAX_WARNINGS)
+            .then(|| format!("git: {} more lines like these", warnings.len() - MAX_WARNINGS)),
+    );
+    Ok(Ended { exit, notices, stopped: ending == Ending::Stopped })
+}
+
+/// The part of a report that is particular to its subcommand.
+pub trait Body: Serialize {
+    fn render(&self, page: &mut Page);
+
+    /// Whether the value itself lacks something, because reading stopped at the budget.
+    fn is_partial(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Serialize)]
+struct Answer<B> {
+    #[serde(flatten)]
+    body: B,
+    notices: Vec<String>,
+    #[serde(skip)]
+    exit: Exit,
+}
+
+impl<B: Body> Report for Answer<B> {
+    fn render(&self, page: &mut Page) {
+        self.notices.iter().for_each(|notice| page.notice(notice));
+        self.body.render(page);
+    }
+
+    fn exit(&self) -> Exit {
+        self.exit
+    }
+}
+
+pub fn print(request: &Request, body: impl Body, ended: Ended) -> Result<Exit> {
+    let mut notices = ended.notices;
+    if request.output.json {
+        notices.extend(body.is_partial().then(|| format!("the rest is not shown: {}", words::rerun_without_budget())));
+        notices.iter().for_each(|notice| output::warn(&format!("[{notice}]")));
+    }
+    Output::new(request.output, DEFAULT_BUDGET).print(&Answer { body, notices, exit: ended.exit })
+}
