@@ -6,9 +6,9 @@ from typing import Any
 
 from sources import NAMES, Json, Operation, Service, iam_actions, kebab
 
-SERIALIZATION = ("locationName", "flattened", "timestampFormat", "xmlNamespace")
+SERIALIZATION = ("flattened", "timestampFormat", "xmlNamespace")
 SHAPE = ("type", "payload", "document", "union", "sensitive", *SERIALIZATION)
-REFERENCE = ("shape", "location", "queryName", "xmlAttribute", "hostLabel", "jsonvalue", *SERIALIZATION)
+REFERENCE = ("shape", "location", "locationName", "queryName", "xmlAttribute", "hostLabel", "jsonvalue", *SERIALIZATION)
 PAGINATOR_PATH = re.compile(r"(\w+(\[-1\])?(\.| \|\| |$))+")
 
 
@@ -23,7 +23,8 @@ def without_blanks(record: Json) -> Json:
 def operation_record(operation: Operation) -> Json:
     model, service = operation.model, operation.service.name
     inputs = operation.shapes("input")
-    shapes = {name: shape_record(shape, name in inputs) for name, shape in (inputs | operation.shapes("output")).items()}
+    used = inputs | operation.shapes("output")
+    shapes = {name: shape_record(shape, used, name in inputs) for name, shape in used.items()}
     for name in operation.members("input"):
         shapes[model["input"]["shape"]]["members"][name]["flag"] = flag(operation, name)
     http = pick(model["http"], ("method", "requestUri"))
@@ -47,18 +48,27 @@ def operation_record(operation: Operation) -> Json:
             "discoverEndpoint": operation.discovers_endpoint(),
             "context": {member["contextParam"]["name"]: name for name, member in members if "contextParam" in member},
             "staticContext": {name: fixed["value"] for name, fixed in model.get("staticContextParams", {}).items()},
-            "input": pick(model.get("input", {}), REFERENCE),
-            "output": pick(model.get("output", {}), REFERENCE),
+            "input": "input" in model and reference_record(model["input"], used),
+            "output": "output" in model and reference_record(model["output"], used),
             "shapes": shapes,
         }
     )
 
 
-def shape_record(shape: Json, is_input: bool) -> Json:
+def shape_record(shape: Json, shapes: Json, is_input: bool) -> Json:
     record = pick(shape, (*SHAPE, "required", "enum") if is_input else SHAPE)
-    record |= {part: pick(shape[part], REFERENCE) for part in ("member", "key", "value") if part in shape}
+    record |= {part: reference_record(shape[part], shapes) for part in ("member", "key", "value") if part in shape}
     if "members" in shape:
-        record["members"] = {name: pick(member, REFERENCE) for name, member in shape["members"].items()}
+        record["members"] = {name: reference_record(member, shapes) for name, member in shape["members"].items()}
+    return record
+
+
+def reference_record(reference: Json, shapes: Json) -> Json:
+    """botocore looks in three places for an element's name. The client looks only here."""
+    target = shapes[reference["shape"]]
+    record = pick(target, ("locationName",)) | pick(reference, REFERENCE)
+    if target["type"] == "list" and (reference.get("flattened") or target.get("flattened")):
+        record |= pick(target["member"], ("locationName",))
     return record
 
 

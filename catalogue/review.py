@@ -51,6 +51,8 @@ def obstacles(operation: Operation) -> Iterator[str]:
         yield "it streams contents"
     if any(member.get("idempotencyToken") for member in members):
         yield "it takes an idempotency token, as calls with side effects do"
+    if protocol(operation.service) == "rest-xml" and any("payload" in shape for shape in operation.shapes("input").values()):
+        yield "it uploads a document"
     if operation.model.get("authtype", "v4") != "v4":
         yield "it is not signed with the caller's credentials"
     if operation.model.get("httpChecksumRequired") or operation.model.get("httpChecksum", {}).get(
@@ -77,12 +79,15 @@ def signals(operation: Operation) -> Iterator[str]:
     if any(shape["type"] == "blob" for shape in shapes.values()):
         yield "its answer holds binary contents"
     texts = [
-        name
+        (name, member.get("documentation", ""))
         for shape in shapes.values()
         for name, member in shape.get("members", {}).items()
         if shapes[member["shape"]]["type"] in ("string", "map") and "enum" not in shapes[member["shape"]]
     ]
-    if any(SIGNALS["field"].search(name) for name in texts):
+    if any(SIGNALS["field"].search(name) for name, _ in texts):
         yield "its answer has a field named like a secret"
+    descriptions = [operation.model.get("documentation", ""), *(description for _, description in texts)]
+    if any(SIGNALS["documentation"].search(description) for description in descriptions):
+        yield "its answer may hold a signed URL"
     if any(SIGNALS["parameter"].search(name) for name in operation.members("input")):
         yield "it has a parameter that reveals protected values"

@@ -105,7 +105,7 @@ impl Endpoint {
         };
         let prefix = if is_ip(authority.host()) { "" } else { &request.host_prefix };
         let path = match request.path.as_str() {
-            "" | "/" => base.path().to_owned(),
+            "" => base.path().to_owned(),
             path => format!("{}{path}", base.path().trim_end_matches('/')),
         };
         let mark = if request.query.is_empty() { "" } else { "?" };

@@ -8,6 +8,8 @@ mod catalogue;
 mod check;
 mod config;
 mod credentials;
+#[cfg(all(test, feature = "ec2-reference"))]
+mod ec2_reference;
 mod endpoint;
 mod fault;
 mod iam;
@@ -17,6 +19,8 @@ mod rules;
 mod scope;
 mod shape;
 mod special;
+#[cfg(test)]
+mod tests;
 mod transport;
 
 use std::cell::{OnceCell, RefCell};
@@ -36,7 +40,7 @@ use endpoint::{Endpoint, RuleSet};
 use fault::Fault;
 pub use fault::error_code;
 pub use iam::iam_policies;
-pub use paging::{Paginator, Paging};
+pub use paging::Paging;
 use protocol::{Request, Response};
 pub use shape::{Kind, Member, Shape};
 use transport::Transport;

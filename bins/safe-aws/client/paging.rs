@@ -176,11 +176,13 @@ impl Operation {
         };
         let token = |name: &str| {
             let lower = name.to_lowercase();
-            let echoed = ["nexttoken", "nextpagetoken", "marker", "nextmarker", "paginationtoken", "position"];
+            // Beside a NextMarker, a Marker only repeats the request's.
+            let same_name = match lower.as_str() {
+                "marker" => self.output().member("NextMarker").is_none(),
+                other => ["nexttoken", "nextpagetoken", "nextmarker", "paginationtoken", "position"].contains(&other),
+            };
             let next = field(&format!("next{}", lower.trim_start_matches("start")));
-            next.or_else(|| {
-                field(name).filter(|_| echoed.contains(&lower.as_str()) && self.output().member("NextMarker").is_none())
-            })
+            next.or_else(|| answer.get(name).filter(|value| same_name && !is_blank(value)))
         };
         match field("IsTruncated") {
             Some(Value::Bool(false)) => Map::new(),

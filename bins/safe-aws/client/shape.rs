@@ -208,12 +208,22 @@ impl<'a> Shape<'a> {
 
     /// The name in requests and answers, where it differs from the member's.
     pub(super) fn wire_name(self) -> Option<&'a str> {
-        self.used_as.location_name.as_deref().or(self.definition.location_name.as_deref())
+        self.used_as.location_name.as_deref()
+    }
+
+    /// What the shape is called as a whole XML document, unless its use says otherwise.
+    pub(super) fn own_name(self) -> Option<&'a str> {
+        self.definition.location_name.as_deref()
+    }
+
+    /// A map's keys.
+    pub(super) fn key(self) -> Self {
+        self.definition.key.as_ref().map_or(self, |key| self.follow(key))
     }
 
     /// What a map's keys are called in XML and in forms.
     pub(super) fn key_name(self) -> &'a str {
-        self.definition.key.as_ref().and_then(|key| self.follow(key).wire_name()).unwrap_or("key")
+        self.key().wire_name().unwrap_or("key")
     }
 
     /// Whether a list's or map's items stand without a wrapping element.
@@ -251,6 +261,11 @@ impl<'a> Member<'a> {
 
     pub(super) fn location(self) -> Option<Location> {
         self.shape.used_as.location
+    }
+
+    /// A response has no URL, so members marked for one are in its body too.
+    pub(super) fn in_response_body(self) -> bool {
+        matches!(self.location(), None | Some(Location::Uri | Location::Querystring))
     }
 }
 

@@ -31,7 +31,7 @@ fn read(shape: Shape<'_>, value: Value) -> Result<Value> {
         (_, Value::Null) => Value::Null,
         (Kind::Structure, Value::Object(mut given)) => {
             let mut members = Map::new();
-            for member in shape.members().filter(|member| member.location().is_none()) {
+            for member in shape.members().filter(|member| member.in_response_body()) {
                 if let Some(value) = given.get_mut(member.wire_name()).map(Value::take).filter(|value| !value.is_null())
                 {
                     members.insert(member.name.to_owned(), read(member.shape, value)?);

@@ -1,6 +1,6 @@
 //! The two REST protocols, which spread members over the path, query, headers and body.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use aws_smithy_types::base64;
 use curbs::Error;
 use serde_json::{Map, Value};
@@ -20,6 +20,10 @@ pub fn write(operation: &Operation, parameters: &Value, request: &mut Request) -
         match (member.location(), &parameters[member.name]) {
             (None | Some(Location::StatusCode), _) | (_, Value::Null) => {}
             (Some(Location::Uri), value) => request.path = fill_path(&request.path, member, value)?,
+            // S3 tells a listing of parts from the object's contents by such a parameter.
+            (Some(Location::Querystring), value) if member.required && value == "" => {
+                bail!(Error::usage(format!("--{} cannot be empty", member.flag())));
+            }
             (Some(Location::Querystring), value) => add_to_query(&mut query, member.wire_name(), member.shape, value),
             (Some(Location::Header | Location::Headers), value) => add_headers(request, member, value)?,
         }
@@ -109,8 +113,18 @@ fn write_body(operation: &Operation, parameters: &Value) -> Result<Option<(&'sta
         (Kind::Blob, Value::String(text)) => Some(("application/octet-stream", base64::decode(text)?)),
         (Kind::String, Value::String(text)) => Some(("text/plain", text.as_str().into())),
         _ if is_json => Some(("application/json", json::write(shape, value).to_string().into())),
-        _ => Some(("application/xml", xml::write(shape, value, shape.wire_name().unwrap_or(shape.name())).into())),
+        _ => Some(("application/xml", xml::write(shape, value, root_name(input)).into())),
     })
+}
+
+fn root_name(input: Shape<'_>) -> &str {
+    let (shape, name) = match input.payload() {
+        Some(Member { shape, name, .. }) => {
+            (shape, shape.wire_name().filter(|wire| *wire != name).or(shape.own_name()))
+        }
+        None => (input, input.own_name().or(input.wire_name())),
+    };
+    name.unwrap_or(shape.name())
 }
 
 pub fn read(operation: &Operation, response: &Response) -> Result<Value> {

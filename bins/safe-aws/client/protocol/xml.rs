@@ -99,7 +99,7 @@ pub fn read(shape: Shape<'_>, element: &Element<'_>) -> Result<Value> {
 
 fn read_structure(shape: Shape<'_>, element: &Element<'_>) -> Result<Value> {
     let mut members = Map::new();
-    for member in shape.members().filter(|member| member.location().is_none()) {
+    for member in shape.members().filter(|member| member.in_response_body()) {
         let name = element_name(member);
         let Some(first) = element.child(&name) else { continue };
         let value = match member.shape.kind() {
@@ -162,10 +162,10 @@ pub fn write(shape: Shape<'_>, value: &Value, name: &str) -> String {
             items.iter().map(|value| write(item, value, item_name(item.wire_name().unwrap_or("member")))).collect()
         }
         (Kind::Map(item), Value::Object(entries)) => {
-            let (entry, key_name) = (item_name("entry"), shape.key_name());
+            let entry = item_name("entry");
             let write_entry = |(key, value): (&String, _)| {
                 let value = write(item, value, item.wire_name().unwrap_or("value"));
-                format!("<{entry}><{key_name}>{}</{key_name}>{value}</{entry}>", escape(key))
+                format!("<{entry}>{}{value}</{entry}>", write(shape.key(), &key.as_str().into(), shape.key_name()))
             };
             entries.iter().map(write_entry).collect()
         }

@@ -1,1 +1,49 @@
-//! client
+//! The catalogue against the botocore that it was generated from.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::counterpart;
+use crate::support::{Outcome, Sandbox};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+fn python(sandbox: &Sandbox, script: &str, arguments: &[&str]) -> Outcome {
+    let run = sandbox.command("env").args([counterpart("aws/venv/bin/python"), Path::new(ROOT).join(script)]);
+    run.args(arguments).env("PYTHONDONTWRITEBYTECODE", "1").run()
+}
+
+/// Runs one of safe-aws's ignored unit tests, which reach what its command line does not show.
+fn unit_test(name: &str, variables: &[(&str, &Path)]) {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["test", "--locked", "--bin", "safe-aws", "--", "--ignored", "--exact", name]).current_dir(ROOT);
+    // Build scripts watch the variables that cargo sets for a test, and would run again.
+    for (name, _) in
+        std::env::vars().filter(|(name, _)| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
+    {
+        cargo.env_remove(name);
+    }
+    let output = cargo.envs(variables.iter().copied()).output().unwrap();
+    let (stdout, stderr) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    assert!(output.status.success() && stdout.contains("1 passed"), "{stdout}{stderr}");
+}
+
+#[test]
+fn the_committed_catalogue_equals_a_regeneration() {
+    python(&Sandbox::new(), "catalogue/generate.py", &["--check"]).expect(0).has(" operations of ");
+}
+
+#[test]
+fn endpoints_equal_botocores_for_every_service_in_every_partition() {
+    let sandbox = Sandbox::new();
+    let cases = python(&sandbox, "tests/live/safe_aws/client/endpoints.py", &[]).expect(0).stdout;
+    unit_test(
+        "client::tests::endpoints_equal_botocores",
+        &[("AWS_ENDPOINT_CASES", &sandbox.write("cases.json", cases))],
+    );
+}
+
+#[test]
+fn every_operation_loads_and_makes_a_request() {
+    unit_test("client::tests::every_operation_loads_and_makes_a_request", &[]);
+}
