@@ -1,0 +1,90 @@
+//! Keeps the whole logs, redacted, under `.curbs/ci/`.
+
+use std::io::{Read, Take, Write};
+
+use anyhow::{Context, Result};
+use curbs::cli::DirFlag;
+use curbs::failures::excerpt::{self, Clock, Log};
+use curbs::output::{Store, words};
+use curbs::policy::Project;
+use curbs::state::ci::{self, Fetched, SavedLog};
+
+use crate::bundle::{Bundle, LONGEST_EXCERPT};
+use crate::model::Job;
+use crate::providers::Gaps;
+
+const PREFIX: &str = "job-";
+const KEPT_LOGS: usize = 40;
+const MAX_LOG_BYTES: u64 = 1 << 30;
+
+pub fn file_name(job_id: u64) -> String {
+    format!("{PREFIX}{job_id}.log")
+}
+
+/// How a follow-up command begins, so that it reads the same project's logs.
+pub fn program(dir: &DirFlag) -> String {
+    let dir = dir.dir.iter().flat_map(|dir| ["-C".into(), dir.to_string_lossy()]);
+    words::command(["fetch-ci".into()].into_iter().chain(dir))
+}
+
+pub fn capped<R: Read>(raw: R) -> Take<R> {
+    raw.take(MAX_LOG_BYTES)
+}
+
+/// The logs of one fetch.
+pub struct Shelf<'p> {
+    project: &'p Project,
+    saved: Vec<SavedLog>,
+    first: Option<(u64, Log, Clock)>,
+}
+
+impl<'p> Shelf<'p> {
+    pub fn new(project: &'p Project) -> Self {
+        Self { project, saved: Vec::new(), first: None }
+    }
+
+    /// Reads a raw log, saving it on the way. A log that cannot be saved is still read.
+    pub fn read(&mut self, job: &Job, raw: impl Read, gaps: &mut Gaps) -> Result<(Log, Clock)> {
+        let name = file_name(job.id);
+        let mut file = Store::create(self.project, ci::AREA).and_then(|store| store.create_file(&name));
+        let (mut log, mut raw) = (Log::new(LONGEST_EXCERPT), capped(raw));
+        let clock = excerpt::tidy(&mut raw, |block| {
+            log.push(block);
+            if let Ok(Err(error)) = file.as_mut().map(|file| file.write_all(block.as_bytes())) {
+                file = Err(error.into());
+            }
+        });
+        let clock = clock.context("the download broke off")?;
+        if raw.limit() == 0 {
+            gaps.note(format!("the end of the log of {}: it is over {} MB", job.name, MAX_LOG_BYTES >> 20));
+        }
+        if gaps.attempt("saving logs", file).is_some() && log.total_lines() > 0 {
+            let path = format!(".curbs/{}/{name}", ci::AREA);
+            self.saved.push(SavedLog { job_id: job.id, job_name: job.name.clone(), path, lines: log.total_lines() });
+        }
+        Ok((log, clock))
+    }
+
+    /// Holds on to the first log of a fetch, which a green log may help to rank again.
+    pub fn keep_for_ranking(&mut self, job: &Job, log: Log, clock: Clock) {
+        self.first.get_or_insert((job.id, log, clock));
+    }
+
+    pub fn first_log(&self) -> Option<(u64, &Log, &Clock)> {
+        self.first.as_ref().map(|(id, log, clock)| (*id, log, clock))
+    }
+
+    /// Lists the logs in the bundle, records its verdict, and removes old logs.
+    pub fn close(self, bundle: &mut Bundle) {
+        bundle.logs = self.saved.clone().into();
+        let fetched = Fetched {
+            verdict: crate::render::verdict(bundle),
+            commit: bundle.commit.clone(),
+            branch: bundle.branch.clone(),
+            fetched_at: jiff::Timestamp::now(),
+            logs: self.saved,
+        };
+        let prune = |()| Store::create(self.project, ci::AREA)?.prune(PREFIX, KEPT_LOGS);
+        bundle.unavailable.attempt("saving logs", ci::record(self.project, &fetched).and_then(prune));
+    }
+}

@@ -1,0 +1,263 @@
+//! Runs and jobs, in terms that fit every provider.
+
+use std::fmt;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+/// What to look at within a repository.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Selector {
+    Run {
+        id: u64,
+        attempt: Option<u32>,
+    },
+    Job(u64),
+    PullRequest(u64),
+    /// Its open pull request, or else its latest runs.
+    Branch(String),
+    /// The open pull request from a fork's branch.
+    ForkBranch {
+        owner: String,
+        branch: String,
+    },
+    Commit(String),
+}
+
+impl fmt::Display for Selector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Run { id, .. } => write!(f, "run {id}"),
+            Self::Job(id) => write!(f, "job {id}"),
+            Self::PullRequest(number) => write!(f, "pull request {number}"),
+            Self::Branch(branch) | Self::ForkBranch { branch, .. } => write!(f, "branch {branch}"),
+            Self::Commit(commit) => write!(f, "commit {commit}"),
+        }
+    }
+}
+
+/// What a selector leads to: a commit and its runs.
+#[derive(Clone, Debug, Default)]
+pub struct Subject {
+    pub commit: String,
+    pub branch: Option<String>,
+    pub pull_request: Option<PullRequest>,
+    pub runs: Vec<Run>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct PullRequest {
+    pub number: u64,
+    /// The branch that it would merge into.
+    pub base: String,
+    pub url: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Passed,
+    Failed,
+    Cancelled,
+    Skipped,
+    #[default]
+    Running,
+    /// Under way, but held until a person acts.
+    Waiting,
+    /// Not started, and never will be unless a person approves.
+    Unapproved,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    BadWorkflow,
+    Script,
+    Timeout,
+    LostRunner,
+    /// Anything else that the CI system did not manage: no runner, no quota, no image.
+    Infrastructure,
+    OutsideCheck,
+    Superseded,
+    Cancelled,
+    AwaitingApproval,
+}
+
+impl Kind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::BadWorkflow => "bad workflow",
+            Self::Script => "script failure",
+            Self::Timeout => "timeout",
+            Self::LostRunner => "lost runner",
+            Self::Infrastructure => "infrastructure",
+            Self::OutsideCheck => "outside check",
+            Self::Superseded => "superseded",
+            Self::Cancelled => "cancelled",
+            Self::AwaitingApproval => "awaiting approval",
+        }
+    }
+
+    /// Whether something went wrong, as opposed to being stopped or held.
+    pub fn is_fault(self) -> bool {
+        self <= Self::OutsideCheck
+    }
+}
+
+/// A workflow run or a pipeline.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Run {
+    pub id: u64,
+    pub name: String,
+    pub state: State,
+    pub attempt: u32,
+    pub url: String,
+    /// The pipeline that triggered this one.
+    pub parent: Option<u64>,
+    #[serde(skip)]
+    pub repository: String,
+    #[serde(skip)]
+    pub commit: String,
+    /// The first line of the commit's message.
+    #[serde(skip)]
+    pub title: Option<String>,
+    #[serde(skip)]
+    pub branch: Option<String>,
+    /// Tells a fork's branch from ours of the same name.
+    #[serde(skip)]
+    pub source: Option<u64>,
+    #[serde(skip)]
+    pub workflow: u64,
+    /// The file that defines it.
+    #[serde(skip)]
+    pub file: Option<String>,
+    #[serde(skip)]
+    pub created: Timestamp,
+    /// What the provider says is wrong with its definition.
+    #[serde(skip)]
+    pub problem: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Job {
+    pub id: u64,
+    pub name: String,
+    pub state: State,
+    pub url: String,
+    pub attempt: u32,
+    /// Another attempt stands in its place.
+    pub replaced: bool,
+    pub allowed_to_fail: bool,
+    /// It only starts another pipeline, and has no log.
+    pub trigger: Option<Trigger>,
+    /// What the provider's own fields say went wrong.
+    pub cause: Option<(Kind, String)>,
+    pub started: Option<Timestamp>,
+    pub finished: Option<Timestamp>,
+    /// The step that failed or was cut off.
+    pub step: Option<Step>,
+    /// The check that holds its annotations.
+    pub check: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trigger {
+    /// The pipeline is one of the subject's runs, and speaks for itself.
+    Followed,
+    Unfollowed,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub name: String,
+    pub started: Option<Timestamp>,
+    pub finished: Option<Timestamp>,
+}
+
+impl Job {
+    /// The name without its matrix values: `test` for `test (linux, 3.12)`, `test: [a]` and `test 2/8`.
+    pub fn family(&self) -> &str {
+        let name = self.name.split(['(', '[']).next().unwrap_or_default();
+        name.trim_end_matches(|c: char| c.is_ascii_digit() || " /:-".contains(c))
+    }
+
+    /// The words of its name, in lower case: matrix values, mostly.
+    pub fn words(&self) -> impl Iterator<Item = String> {
+        let words = self.name.split(|c: char| !c.is_alphanumeric() && c != '.');
+        words.filter(|word| !word.is_empty()).map(str::to_lowercase)
+    }
+
+    pub fn duration(&self) -> Option<Duration> {
+        between(self.started, self.finished)
+    }
+}
+
+pub fn between(start: Option<Timestamp>, end: Option<Timestamp>) -> Option<Duration> {
+    end?.duration_since(start?).try_into().ok()
+}
+
+/// A status that another service reported on the commit.
+#[derive(Clone, Debug)]
+pub struct Check {
+    pub name: String,
+    pub state: State,
+    pub summary: Option<String>,
+    pub url: Option<String>,
+    pub id: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Annotation {
+    pub path: Option<String>,
+    pub line: Option<u32>,
+    pub message: String,
+}
+
+/// A failed test, and the name of the artifact or job that reported it.
+pub struct ReportedTest {
+    pub source: String,
+    pub failure: curbs::failures::Failure,
+}
+
+/// What lies between two commits.
+#[derive(Clone, Debug, Default)]
+pub struct Comparison {
+    /// The newest first.
+    pub commits: Vec<Commit>,
+    pub total_commits: usize,
+    pub files: Vec<ChangedFile>,
+    /// The provider stopped listing files.
+    pub cut_short: bool,
+    /// The older commit is not an ancestor, so files are compared with the common one.
+    pub diverged: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Commit {
+    pub id: String,
+    pub title: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ChangedFile {
+    pub path: String,
+    /// `A`, `D`, `M` or `R`, as git has them.
+    pub status: char,
+    pub named_in_errors: bool,
+    #[serde(skip)]
+    pub patch: Option<String>,
+}
+
+/// Whether text is a commit id, full or short, and so is safe in a URL and as git's argument.
+pub fn is_commit_id(text: &str) -> bool {
+    (4..=64).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+pub fn short(commit: &str) -> &str {
+    commit.get(..7).unwrap_or(commit)
+}
+
+pub fn first_line(text: &str) -> String {
+    text.lines().next().unwrap_or_default().to_owned()
+}

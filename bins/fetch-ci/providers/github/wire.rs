@@ -1,0 +1,343 @@
+//! GitHub's answers, as far as we read them. States are open strings: the API adds new ones.
+
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use crate::model::{self, Kind, State, first_line};
+
+#[derive(Deserialize)]
+pub struct Runs {
+    pub workflow_runs: Vec<Run>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Run {
+    pub id: u64,
+    name: Option<String>,
+    path: Option<String>,
+    #[serde(default)]
+    pub workflow_id: u64,
+    #[serde(default)]
+    pub event: String,
+    status: Option<String>,
+    conclusion: Option<String>,
+    pub head_sha: String,
+    pub head_branch: Option<String>,
+    head_commit: Option<Message>,
+    pub repository: Option<Repository>,
+    pub head_repository: Option<Repository>,
+    pub pull_requests: Option<Vec<Pull>>,
+    run_attempt: Option<u32>,
+    #[serde(default)]
+    pub created_at: Timestamp,
+    #[serde(default)]
+    html_url: String,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Message {
+    #[serde(default)]
+    pub message: String,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Repository {
+    pub id: Option<u64>,
+    pub full_name: Option<String>,
+    pub default_branch: Option<String>,
+}
+
+impl Run {
+    /// A deleted fork leaves a pull request's run with no head repository.
+    pub fn is_from_fork(&self) -> bool {
+        match (&self.repository, &self.head_repository) {
+            (Some(own), Some(head)) => own.id != head.id || own.full_name != head.full_name,
+            _ => self.event.starts_with("pull_request") && self.repository.is_some(),
+        }
+    }
+
+    pub fn to_model(&self, repository: &str) -> model::Run {
+        let file = self.path.as_deref().and_then(|path| path.split('@').next()).map(str::to_owned);
+        model::Run {
+            id: self.id,
+            name: self.name.clone().or(file.clone()).unwrap_or_default(),
+            state: state(self.status.as_deref(), self.conclusion.as_deref()),
+            attempt: self.run_attempt.unwrap_or(1),
+            url: self.html_url.clone(),
+            parent: None,
+            repository: repository.to_owned(),
+            commit: self.head_sha.clone(),
+            title: self.head_commit.as_ref().map(|commit| first_line(&commit.message)),
+            branch: self.head_branch.clone(),
+            source: self.head_repository.as_ref().and_then(|head| head.id),
+            workflow: self.workflow_id,
+            file,
+            created: self.created_at,
+            problem: None,
+        }
+    }
+}
+
+/// A conclusion that we do not know counts as a failure, never as a pass.
+pub fn state(status: Option<&str>, conclusion: Option<&str>) -> State {
+    match (status, conclusion) {
+        (Some("waiting"), _) => State::Waiting,
+        (Some("action_required"), _) | (_, Some("action_required")) => State::Unapproved,
+        (Some("queued" | "in_progress" | "requested" | "pending"), _) | (_, None) => State::Running,
+        (_, Some("success" | "neutral")) => State::Passed,
+        (_, Some("skipped")) => State::Skipped,
+        (_, Some("cancelled" | "stale")) => State::Cancelled,
+        _ => State::Failed,
+    }
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Pull {
+    pub number: u64,
+    pub html_url: Option<String>,
+    pub head: Tip,
+    pub base: Tip,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Tip {
+    #[serde(rename = "ref", default)]
+    pub branch: String,
+    #[serde(default)]
+    pub sha: String,
+}
+
+impl Pull {
+    pub fn to_model(&self) -> model::PullRequest {
+        model::PullRequest { number: self.number, base: self.base.branch.clone(), url: self.html_url.clone() }
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Jobs {
+    pub jobs: Vec<Job>,
+}
+
+#[derive(Deserialize)]
+pub struct Job {
+    id: u64,
+    #[serde(default)]
+    pub run_id: u64,
+    pub run_attempt: Option<u32>,
+    check_run_url: Option<String>,
+    html_url: Option<String>,
+    steps: Option<Vec<Progress>>,
+    #[serde(flatten)]
+    progress: Progress,
+}
+
+#[derive(Deserialize)]
+struct Progress {
+    name: String,
+    status: Option<String>,
+    conclusion: Option<String>,
+    started_at: Option<Timestamp>,
+    completed_at: Option<Timestamp>,
+}
+
+impl Progress {
+    fn state(&self) -> State {
+        state(self.status.as_deref(), self.conclusion.as_deref())
+    }
+}
+
+impl Job {
+    pub fn into_model(self) -> model::Job {
+        let steps = self.steps.unwrap_or_default();
+        let first = |state| steps.iter().find(|step| step.state() == state && step.started_at.is_some());
+        let failed = steps.iter().find(|step| step.state() == State::Failed);
+        let step = failed.or_else(|| first(State::Cancelled)).or_else(|| first(State::Running));
+        let timed_out = self.progress.conclusion.as_deref() == Some("timed_out");
+        model::Job {
+            id: self.id,
+            state: self.progress.state(),
+            name: self.progress.name,
+            url: self.html_url.unwrap_or_default(),
+            attempt: self.run_attempt.unwrap_or(1),
+            cause: timed_out.then(|| (Kind::Timeout, "the job timed out".to_owned())),
+            started: self.progress.started_at,
+            finished: self.progress.completed_at,
+            step: step.map(|step| model::Step {
+                name: step.name.clone(),
+                started: step.started_at,
+                finished: step.completed_at,
+            }),
+            check: self.check_run_url.and_then(|url| url.rsplit('/').next()?.parse().ok()).or(Some(self.id)),
+            ..model::Job::default()
+        }
+    }
+}
+
+#[derive(Deserialize)]
+pub struct CheckRuns {
+    pub check_runs: Vec<CheckRun>,
+}
+
+#[derive(Deserialize)]
+pub struct CheckRun {
+    id: u64,
+    name: String,
+    status: Option<String>,
+    conclusion: Option<String>,
+    details_url: Option<String>,
+    html_url: Option<String>,
+    app: Option<App>,
+    output: Option<CheckOutput>,
+}
+
+#[derive(Deserialize)]
+struct App {
+    slug: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct CheckOutput {
+    title: Option<String>,
+    summary: Option<String>,
+    annotations_count: u64,
+}
+
+impl CheckRun {
+    /// A workflow's jobs are check runs too, but a step can also post one of its own.
+    pub fn is_job(&self) -> bool {
+        let is_actions = self.app.as_ref().is_some_and(|app| app.slug.as_deref() == Some("github-actions"));
+        let has_report = self.output.as_ref().is_some_and(|output| output.summary.is_some());
+        is_actions && (!has_report || self.html_url.as_deref().is_some_and(|url| url.contains("/job/")))
+    }
+
+    pub fn into_model(self) -> model::Check {
+        let output = self.output.unwrap_or_default();
+        let said: Vec<_> = [output.title, output.summary].into_iter().flatten().collect();
+        model::Check {
+            state: state(self.status.as_deref(), self.conclusion.as_deref()),
+            name: self.name,
+            summary: (!said.is_empty()).then(|| said.join(": ")),
+            url: self.details_url.or(self.html_url),
+            id: (output.annotations_count > 0).then_some(self.id),
+        }
+    }
+}
+
+/// Its own `state` is not read: with no statuses at all it says `pending`.
+#[derive(Deserialize)]
+pub struct Statuses {
+    pub statuses: Vec<Status>,
+}
+
+#[derive(Deserialize)]
+pub struct Status {
+    context: String,
+    state: String,
+    description: Option<String>,
+    target_url: Option<String>,
+}
+
+impl Status {
+    pub fn into_model(self) -> model::Check {
+        let state = state(Some(&self.state), Some(&self.state));
+        model::Check { name: self.context, state, summary: self.description, url: self.target_url, id: None }
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Annotation {
+    path: Option<String>,
+    start_line: Option<u32>,
+    pub annotation_level: Option<String>,
+    title: Option<String>,
+    message: Option<String>,
+}
+
+impl Annotation {
+    pub fn into_model(self) -> model::Annotation {
+        // `.github` stands for no file.
+        let path = self.path.filter(|path| !matches!(path.as_str(), "" | ".github"));
+        let said: Vec<_> = [self.title, self.message].into_iter().flatten().filter(|text| !text.is_empty()).collect();
+        model::Annotation { line: self.start_line.filter(|_| path.is_some()), path, message: said.join(": ") }
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Artifacts {
+    pub artifacts: Vec<Artifact>,
+}
+
+#[derive(Deserialize)]
+pub struct Artifact {
+    pub id: u64,
+    pub name: String,
+    #[serde(default)]
+    pub size_in_bytes: u64,
+    #[serde(default)]
+    pub expired: bool,
+    pub created_at: Option<Timestamp>,
+}
+
+#[derive(Deserialize)]
+pub struct Commit {
+    pub sha: String,
+    commit: Option<Message>,
+}
+
+#[derive(Deserialize)]
+pub struct Comparison {
+    status: Option<String>,
+    total_commits: Option<usize>,
+    commits: Vec<Commit>,
+    files: Option<Vec<File>>,
+}
+
+#[derive(Deserialize)]
+struct File {
+    filename: String,
+    status: Option<String>,
+    patch: Option<String>,
+}
+
+impl Comparison {
+    pub fn into_model(self) -> model::Comparison {
+        const MAX_LISTED_FILES: usize = 300;
+        let commit = |commit: Commit| model::Commit {
+            id: commit.sha,
+            title: commit.commit.map(|commit| first_line(&commit.message)).unwrap_or_default(),
+        };
+        let file = |file: File| model::ChangedFile {
+            status: match file.status.as_deref() {
+                Some("added" | "copied") => 'A',
+                Some("removed") => 'D',
+                Some("renamed") => 'R',
+                _ => 'M',
+            },
+            path: file.filename,
+            named_in_errors: false,
+            patch: file.patch,
+        };
+        let files: Vec<_> = self.files.into_iter().flatten().map(file).collect();
+        model::Comparison {
+            total_commits: self.total_commits.unwrap_or(self.commits.len()),
+            commits: self.commits.into_iter().rev().map(commit).collect(),
+            cut_short: files.len() >= MAX_LISTED_FILES,
+            files,
+            diverged: matches!(self.status.as_deref(), Some("diverged" | "behind")),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Tree {
+    pub tree: Vec<TreeEntry>,
+    #[serde(default)]
+    pub truncated: bool,
+}
+
+#[derive(Deserialize)]
+pub struct TreeEntry {
+    pub path: String,
+    pub mode: String,
+}

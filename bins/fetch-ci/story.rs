@@ -1,0 +1,255 @@
+//! Puts the parts of a bundle together, spending requests on the most useful first.
+
+use curbs::cli::DirFlag;
+use curbs::failures::excerpt::Baseline;
+use curbs::output::words;
+use curbs::policy::Policy;
+
+use crate::bundle::{Bundle, Changes, Failure};
+use crate::checkout::Checkout;
+use crate::diagnose::{self, Examiner, is_culprit, name_of};
+use crate::history::{self, Past};
+use crate::logs::{self, Shelf};
+use crate::model::{Check, Job, Kind, Run, Selector, State, Trigger};
+use crate::providers::{Gaps, Provider};
+use crate::sources;
+use crate::watch::Found;
+
+/// What one failed job may cost, and what each further log adds to that.
+const REQUESTS: usize = 20;
+const REQUESTS_PER_LOG: usize = 6;
+/// A green job's log takes a list of jobs, a request and its redirect. Two more are kept for source.
+const GREEN_LOG_REQUESTS: usize = 5;
+/// A failing step of up to this many bytes is shown whole, so a green log adds nothing.
+const SMALL_STEP: usize = 4096;
+/// The most runs whose reports and history are fetched.
+const MAX_DETAILED_RUNS: usize = 4;
+const MAX_ANNOTATED_CHECKS: usize = 3;
+
+/// A run that did not pass.
+struct Chapter<'a> {
+    run: &'a Run,
+    /// Of the attempt in question.
+    jobs: Vec<Job>,
+    failures: Vec<Failure>,
+}
+
+pub fn tell(
+    found: &Found<'_>,
+    policy: &Policy,
+    checkout: Option<&Checkout>,
+    shelf: &mut Shelf<'_>,
+    dir: &DirFlag,
+) -> Bundle {
+    let (provider, subject) = (found.provider.as_ref(), &found.subject);
+    let mut gaps = found.gaps.clone();
+    let mut examiner = Examiner { provider, shelf, gaps: &mut gaps, not_blamed: Vec::new(), logs_read: 0 };
+    let mut chapters = read_runs(found, &mut examiner);
+    let Examiner { not_blamed, logs_read, .. } = examiner;
+    let max_requests = REQUESTS + REQUESTS_PER_LOG * logs_read.saturating_sub(1);
+    let mut outside = outside_failures(provider, &found.checks, &mut gaps);
+
+    let mut changes = None;
+    let troubled =
+        chapters.iter_mut().filter(|chapter| !chapter.failures.is_empty() || chapter.run.state == State::Failed);
+    for chapter in troubled.take(MAX_DETAILED_RUNS) {
+        chapter.add_tests(provider, &mut gaps);
+        // Lists of pipelines leave the downstream ones out.
+        if chapter.run.parent.is_none() && chapter.run.state != State::Unapproved {
+            let past = Past::of(provider, subject, chapter.run, &mut gaps);
+            chapter.failures.iter_mut().for_each(|failure| past.inform(failure, &chapter.jobs, &mut gaps));
+            if changes.is_none() && (chapter.run.state == State::Failed || chapter.has(Kind::is_fault)) {
+                changes = past.changes(checkout, chapter.has(|kind| kind == Kind::BadWorkflow), &mut gaps);
+            }
+            if provider.client().requests() + GREEN_LOG_REQUESTS <= max_requests {
+                chapter.compare_with_green(provider, &past, shelf);
+            }
+        }
+    }
+
+    let changed = changes.iter().flat_map(|changes| &changes.files.items).map(|file| file.path.clone()).collect();
+    let (named, texts) = Default::default();
+    let mut reader = sources::Reader { provider, policy, checkout, max_requests, changed, named, texts };
+    for chapter in &mut chapters {
+        chapter.failures.iter_mut().for_each(|failure| reader.add_to(failure, chapter.run, &mut gaps));
+    }
+    let of_commit =
+        Run { commit: subject.commit.clone(), repository: found.target.permit.path().into(), ..Run::default() };
+    outside.iter_mut().for_each(|failure| reader.add_to(failure, &of_commit, &mut gaps));
+
+    let mut failures: Vec<_> =
+        chapters.iter_mut().flat_map(|chapter| chapter.failures.drain(..)).chain(outside).collect();
+    failures.sort_by_key(|failure| !failure.kind.is_fault());
+    changes.iter_mut().for_each(|changes| put_named_first(changes, &reader.named, &failures));
+    let jobs: Vec<_> = chapters.iter().flat_map(|chapter| &chapter.jobs).collect();
+    let bundle = Bundle {
+        not_blamed: not_blamed.into(),
+        changes,
+        unavailable: gaps,
+        program: logs::program(dir),
+        ..heading(found, checkout, &jobs, &failures)
+    };
+    Bundle { failures: failures.into(), ..bundle }
+}
+
+fn read_runs<'a>(found: &'a Found<'_>, examiner: &mut Examiner<'_, '_>) -> Vec<Chapter<'a>> {
+    let focus = if let Selector::Job(id) = found.target.selector { Some(id) } else { None };
+    let is_fine = |run: &&Run| matches!(run.state, State::Passed | State::Skipped) && focus.is_none();
+    let mut runs: Vec<_> = found.subject.runs.iter().filter(|run| !is_fine(run)).collect();
+    runs.truncate(if focus.is_some() { 1 } else { usize::MAX });
+    runs.sort_by_key(|run| run.state != State::Failed);
+    let mut chapters = Vec::new();
+    for (index, &run) in runs.iter().enumerate() {
+        let listed = examiner.gaps.attempt(&format!("jobs of {}", run.name), found.provider.jobs(run));
+        let attempts = listed.clone().unwrap_or_default();
+        let in_question = |job: &&Job| focus.map_or(!job.replaced, |id| job.id == id);
+        let asked_for = |job: &Job| Job { allowed_to_fail: job.allowed_to_fail && focus.is_none(), ..job.clone() };
+        let jobs: Vec<_> = attempts.iter().filter(in_question).map(asked_for).collect();
+        let failed_runs_left = runs[index..].iter().filter(|run| run.state == State::Failed).count();
+        let mut failures = examiner.failures(run, &jobs, failed_runs_left.max(1));
+        failures.iter_mut().for_each(|failure| history::note_other_attempts(failure, &attempts));
+        let is_explained = !failures.is_empty() || jobs.iter().any(is_culprit) || (focus.is_some() && !jobs.is_empty());
+        let by_check = !jobs.is_empty() && found.checks.iter().any(|check| check.state == State::Failed);
+        if !is_explained && !by_check && listed.is_some() {
+            failures.extend(of_whole_run(run, jobs.is_empty()));
+        }
+        chapters.push(Chapter { run, jobs, failures });
+    }
+    chapters
+}
+
+/// What is wrong with a run in which no job is to blame.
+fn of_whole_run(run: &Run, has_no_jobs: bool) -> Option<Failure> {
+    let (kind, reason) = match run.state {
+        State::Failed if has_no_jobs => {
+            (Kind::BadWorkflow, "the run failed before any job began; its page may say why")
+        }
+        State::Failed => (Kind::BadWorkflow, "the run failed though no job did; its page may say why"),
+        State::Cancelled => (Kind::Cancelled, "the run was cancelled"),
+        State::Unapproved => (Kind::AwaitingApproval, "a maintainer must approve the run before it starts"),
+        State::Waiting => (Kind::AwaitingApproval, "a person must approve or start a job before the run goes on"),
+        State::Passed | State::Skipped | State::Running => return None,
+    };
+    let reason = run.problem.clone().unwrap_or_else(|| reason.to_owned());
+    Some(Failure {
+        run_id: Some(run.id),
+        url: Some(run.url.clone()),
+        reason: Some(reason),
+        ..Failure::new(kind, &run.name)
+    })
+}
+
+fn outside_failures(provider: &dyn Provider, checks: &[Check], gaps: &mut Gaps) -> Vec<Failure> {
+    let mut failures = Vec::new();
+    for check in checks {
+        let kind = match check.state {
+            State::Failed => Kind::OutsideCheck,
+            State::Cancelled => Kind::Cancelled,
+            State::Unapproved | State::Waiting => Kind::AwaitingApproval,
+            _ => continue,
+        };
+        let annotated = check.id.filter(|_| failures.len() < MAX_ANNOTATED_CHECKS);
+        let annotations = annotated.and_then(|id| gaps.attempt("annotations", provider.annotations(id)));
+        let (url, reason, annotations) =
+            (check.url.clone(), check.summary.clone(), annotations.unwrap_or_default().into());
+        failures.push(Failure { url, reason, annotations, ..Failure::new(kind, &check.name) });
+    }
+    failures
+}
+
+impl Chapter<'_> {
+    fn has(&self, wanted: impl Fn(Kind) -> bool) -> bool {
+        self.failures.iter().any(|failure| wanted(failure.kind))
+    }
+
+    fn add_tests(&mut self, provider: &dyn Provider, gaps: &mut Gaps) {
+        if self.has(|kind| kind == Kind::Script) {
+            let failed: Vec<_> = self.jobs.iter().filter(|job| is_culprit(job)).collect();
+            let tests = provider.failed_tests(self.run, &failed, gaps);
+            diagnose::attach_tests(&mut self.failures, gaps.attempt("test reports", tests).unwrap_or_default());
+        }
+    }
+
+    /// Ranks a long log again, knowing which of its lines a passing job prints too. The excerpt
+    /// stands without this, so a green log that cannot be had is not reported.
+    fn compare_with_green(&mut self, provider: &dyn Provider, past: &Past<'_>, shelf: &Shelf<'_>) -> Option<()> {
+        let (id, log, clock) = shelf.first_log()?;
+        let job = self.jobs.iter().find(|job| job.id == id)?;
+        let failure =
+            self.failures.iter_mut().find(|failure| failure.jobs.items.first().is_some_and(|job| job.id == id))?;
+        let size: usize = failure.ranking.as_ref()?.lines().iter().map(|line| line.text.len()).sum();
+        let (green_run, green_job) = (size > SMALL_STEP).then(|| past.green_job(&job.name))??;
+        let green = Baseline::read(logs::capped(provider.log(green_run, &green_job).ok()?)).ok()?;
+        diagnose::rank(failure, job, log, clock, Some(green));
+        Some(())
+    }
+}
+
+fn put_named_first(changes: &mut Changes, named: &[String], failures: &[Failure]) {
+    let errors = failures.iter().filter_map(|failure| failure.ranking.as_ref()).flat_map(|ranking| &ranking.errors);
+    let errors = errors.map(String::as_str).collect::<Vec<_>>().join("\n").replace('\\', "/");
+    let shown: Vec<_> = failures.iter().flat_map(|failure| &failure.sources.items).map(|source| &source.path).collect();
+    for file in &mut changes.files.items {
+        let is_quoted = file.path.contains(['.', '/']) && errors.contains(&file.path);
+        file.named_in_errors = is_quoted || named.contains(&file.path) || shown.contains(&&file.path);
+    }
+    changes.files.items.sort_by_key(|file| !file.named_in_errors);
+}
+
+/// The verdict, and what it is a verdict on.
+fn heading(found: &Found<'_>, checkout: Option<&Checkout>, jobs: &[&Job], failures: &[Failure]) -> Bundle {
+    let (subject, repository) = (&found.subject, found.target.permit.path());
+    let focused = matches!(found.target.selector, Selector::Job(_)) && !jobs.is_empty();
+    let of_runs = subject.runs.iter().map(|run| run.state).chain(found.checks.iter().map(|check| check.state));
+    let mut states: Vec<_> = if focused { jobs.iter().map(|job| job.state).collect() } else { of_runs.collect() };
+    let passed = states.iter().filter(|state| **state == State::Passed).count();
+    // A timeout leaves its run "cancelled".
+    states.extend(failures.iter().any(|failure| failure.kind.is_fault()).then_some(State::Failed));
+    let worst_first =
+        [State::Running, State::Waiting, State::Failed, State::Unapproved, State::Cancelled, State::Passed];
+    let verdict = worst_first.into_iter().find(|state| states.contains(state)).unwrap_or(State::Skipped);
+
+    let jobs: Vec<_> = jobs.iter().copied().filter(|job| job.trigger != Some(Trigger::Followed)).collect();
+    let unfinished = jobs.iter().filter(|job| job.state == State::Running).map(|job| &job.name);
+    let pending = found.checks.iter().filter(|check| check.state == State::Running).map(|check| &check.name);
+    let tolerated = jobs.iter().filter(|job| job.state == State::Failed && job.allowed_to_fail);
+    let is_this_repository = |local: &&Checkout| {
+        local.has(&subject.commit)
+            || local.remotes(None).iter().any(|(_, remote)| remote.path.eq_ignore_ascii_case(repository))
+    };
+    let run = subject.runs.iter().find(|run| run.state == verdict).or(subject.runs.first());
+    let run = failures.first().and_then(|first| subject.runs.iter().find(|run| Some(run.id) == first.run_id)).or(run);
+    Bundle {
+        verdict,
+        summary: summary(verdict, failures, jobs.len(), &words::count(passed, if focused { "job" } else { "run" })),
+        repository: repository.to_owned(),
+        branch: subject.branch.clone(),
+        commit: subject.commit.clone(),
+        title: subject.runs.iter().find_map(|run| run.title.clone()),
+        url: run.map(|run| run.url.clone()).or_else(|| subject.pull_request.as_ref()?.url.clone()),
+        pull_request: subject.pull_request.clone(),
+        local_head: checkout.filter(is_this_repository).and_then(Checkout::head).filter(|head| *head != subject.commit),
+        runs: subject.runs.clone().into(),
+        allowed_to_fail: tolerated.copied().map(name_of).collect::<Vec<_>>().into(),
+        unfinished: unfinished.chain(pending).cloned().collect::<Vec<_>>().into(),
+        ..Bundle::default()
+    }
+}
+
+fn summary(verdict: State, failures: &[Failure], jobs: usize, passes: &str) -> String {
+    let faults = failures.iter().filter(|failure| failure.kind.is_fault());
+    let failed: usize = faults.map(|failure| failure.jobs.total + failure.unread_jobs.total).sum();
+    let mut kinds: Vec<_> = failures.iter().map(|failure| failure.kind).collect();
+    kinds.sort();
+    kinds.dedup();
+    let kinds = kinds.into_iter().map(Kind::label).collect::<Vec<_>>().join(", ");
+    let so_far = if matches!(verdict, State::Running | State::Waiting) { " so far" } else { "" };
+    match verdict {
+        State::Passed => format!("{passes} passed"),
+        State::Skipped => "nothing ran".to_owned(),
+        _ if failed > 0 => format!("{failed} of {} failed{so_far} ({kinds})", words::count(jobs, "job")),
+        _ if !kinds.is_empty() => kinds,
+        State::Running => "no failure so far".to_owned(),
+        _ => "no job could be read".to_owned(),
+    }
+}

@@ -1,0 +1,139 @@
+//! What one line says by itself. The patterns are conventions that many tools share.
+
+use std::sync::LazyLock;
+
+use regex::bytes::{Regex, RegexBuilder, RegexSet, RegexSetBuilder};
+
+/// Only the start of a line is judged.
+const JUDGED_BYTES: usize = 400;
+
+/// A line that reports an error.
+const ALARM: &str = concat!(
+    r"(?:^|[^\w/.\-$'\n])(?:(?i:error|fatal|panic|failure|failed)(?: ?\[[\w:-]+\]| [A-Z]+\d+)?(?::(?:[^:\n]|$)|!)",
+    r"|(?:ERROR|FATAL|FAIL|FAILED|FAILURES?|PANIC)(?:[^\w/.=\-\n]|\.?$)|\[(?i:error|fail|failed|fatal)\])",
+    r"|[a-z](?:Error|Exception|Failure)(?::(?:[^:\n]|$)|$| \[)|^E {2,}\S|^ *not ok |✗|✖|✕|✘|❌|● |\bERR!",
+    r"|Traceback \(most|panicked at|\*\*\* |^\*\* \(|Segmentation fault|core dumped|undefined reference",
+    r"|^ *\d+\) \S|^_{3,} .* _{3,}$|\d:\d+ +error |\bCaused by\b|\bUnhandled\b|\bUncaught\b|^Killed\b",
+    r"|\b[1-9]\d* (?:failing|failed|failures?|errors?|problems?|offenses?)\b|[Aa]ssertion.* failed|\.\.Failed$",
+    r"|command not found|Error \d+$|CMake Error|What went wrong|exited with [1-9]",
+);
+
+/// Words of trouble that ordinary output uses too.
+const TROUBLE: &str = concat!(
+    r"(?i)(?:^|[^\w/.\-])(?:errors?|fail(?:s|ed|ure|ures|ing)?|exceptions?|fatal|cannot|can't|could ?n[o']t|unable to",
+    r"|not found|no such|denied|refused|timed out|invalid|illegal|unexpected|undefined|unresolved|unknown|missing",
+    r"|abort(?:ed|ing)?|crash(?:ed)?|mismatch(?:ed)?|conflicts?|incompatible|does ?n[o']t (?:exist|match)|not defined",
+    r"|out of memory|no space left|unrecognized|unsupported|forbidden|violations?|exceeded|please (?:run|fix))(?:[^\w/.\-]|\.(?: |$)|$)",
+);
+
+/// The body of a report: a place in a file, a compared value, a frame, a caret, a diff.
+const DETAIL: &str = concat!(
+    r#"\.[a-zA-Z]\w{0,5}(?::\d+[:) ]|:\d+$|\(\d+,\d+\)|:\[\d+)|File ".*", line \d|\bline \d+|^\s+at \S|^\s*\^[\^~ ]*$"#,
+    r"|(?i:\b(?:expected|actual|received|got|want|left|right)\b ?:|\bexpected\b|\bassert)|^(?:@@|---|\+\+\+) \S",
+);
+
+/// A line that reports success.
+const PASSING: &str = concat!(
+    r"✓|✔|√|^\s*(?:ok|PASS|PASSED|OK|Passed|SKIP)\b|\b(?:ok|OK|PASS|PASSED|Passed|SKIPPED|SUCCESS|skipped|done)[.\]]?(?: +[\[(].*[\])])?$",
+    r"|--- (?:PASS|SKIP)|^=== (?:RUN|PAUSE|CONT)|^\s*\[\+\]|\[ +(?:OK|RUN) +\]|Failures: 0, Errors: 0|\bPASSED\b|\[(?:PASS|OK)\]",
+    r"|\bpassed \(\d|\b0 failed|exited with 0",
+);
+
+/// The chatter of downloads, installs and builds.
+const ROUTINE: &str = concat!(
+    r"^\W*(?:INFO\W+)?(?:Download(?:ing|ed)|Compiling|Checking|checking|Installing|Installed|Fetching|Collecting|Unpacking",
+    r"|Setting up|Selecting|Preparing|Get:\d|Hit:?\d|Ign:?\d|Requirement already|Resolving|Receiving|remote:|Using|Building",
+    r"|Extracting|Copying|copying|creating|Pulling|Processing|Progress|Linking|Generating|Removing|Adding)\b",
+    r"|^\[ *\d+(?:%|/\d+)\] |^[0-9a-f]{12}: |\d ?[kKMG]i?B/s|^make(?:\[\d+\])?: (?:Entering|Leaving)|^##\[debug\]",
+);
+
+const WARNING: &str = r"(?i)\bwarn(?:ing)?\b|\bdeprecat";
+
+static ALARMS: LazyLock<Regex> =
+    LazyLock::new(|| RegexBuilder::new(ALARM).unicode(false).multi_line(true).build().expect("the pattern is valid"));
+
+static ALL: LazyLock<RegexSet> = LazyLock::new(|| {
+    RegexSetBuilder::new([ALARM, TROUBLE, DETAIL, PASSING, ROUTINE, WARNING])
+        .unicode(false)
+        .dfa_size_limit(8 << 20)
+        .build()
+        .expect("the patterns are valid")
+});
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Signal {
+    Alarm,
+    Trouble,
+    Detail,
+    Warning,
+    Plain,
+    Passing,
+    Routine,
+}
+
+pub(super) fn of(line: &str) -> Signal {
+    let found = ALL.matches(judged(line));
+    let [alarm, trouble, detail, passing, routine, warning] = std::array::from_fn(|index| found.matched(index));
+    // A test that passed may have any word in its name.
+    match () {
+        () if passing && (!alarm || line.contains(['✓', '✔', '√']) || line.ends_with(" ok")) => Signal::Passing,
+        () if alarm => Signal::Alarm,
+        () if warning => Signal::Warning,
+        () if routine => Signal::Routine,
+        () if trouble => Signal::Trouble,
+        () if detail => Signal::Detail,
+        () => Signal::Plain,
+    }
+}
+
+pub(super) fn is_alarm(line: &str) -> bool {
+    !line.is_empty() && ALARMS.is_match(judged(line))
+}
+
+/// The lines of `text` that report an error.
+pub(super) fn alarms(text: &str) -> impl Iterator<Item = &str> {
+    let (bytes, mut from) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let inside = from + ALARMS.shortest_match(bytes.get(from..)?)? - 1;
+        let start = memchr::memrchr(b'\n', &bytes[..inside]).map_or(0, |end| end + 1);
+        let end = memchr::memchr(b'\n', &bytes[inside..]).map_or(bytes.len(), |end| inside + end);
+        from = end + 1;
+        Some(&text[start..end])
+    })
+}
+
+/// A hash that is the same for lines that differ only in numbers and spacing.
+pub(super) fn shape(line: &str) -> u64 {
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    for &byte in judged(line) {
+        if byte > b' ' && !byte.is_ascii_digit() {
+            hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+        }
+    }
+    hash
+}
+
+fn judged(line: &str) -> &[u8] {
+    &line.as_bytes()[..line.len().min(JUDGED_BYTES)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_outranks_the_word_warning_and_a_pass_outranks_its_name() {
+        for (line, signal) in [
+            ("E   DeprecationWarning: the unit is deprecated", Signal::Alarm),
+            ("src/a.c:3:1: error: unused [-Werror]", Signal::Alarm),
+            ("error[E0308]: mismatched types", Signal::Alarm),
+            ("  ✓ throws TypeError: bad input", Signal::Passing),
+            ("test error::tests::fails_on_eof ... ok", Signal::Passing),
+            ("   Compiling quick-error v2.0.1", Signal::Routine),
+            ("cc -Werror -c src/error.c", Signal::Plain),
+            ("warning: cannot find a licence", Signal::Warning),
+        ] {
+            assert_eq!(of(line), signal, "{line}");
+        }
+    }
+}
