@@ -51,7 +51,9 @@ def obstacles(operation: Operation) -> Iterator[str]:
         yield "it streams contents"
     if any(member.get("idempotencyToken") for member in members):
         yield "it takes an idempotency token, as calls with side effects do"
-    if protocol(operation.service) == "rest-xml" and any("payload" in shape for shape in operation.shapes("input").values()):
+    if protocol(operation.service) == "rest-xml" and any(
+        "payload" in shape for shape in operation.shapes("input").values()
+    ):
         yield "it uploads a document"
     if operation.model.get("authtype", "v4") != "v4":
         yield "it is not signed with the caller's credentials"

@@ -16,7 +16,7 @@ use super::rules::Partitions;
 
 /// The profile that `--profile` or the environment names.
 pub fn profile_name(flag: Option<&str>) -> Option<String> {
-    flag.map(str::to_owned).or_else(|| variable("AWS_DEFAULT_PROFILE")).or_else(|| variable("AWS_PROFILE"))
+    flag.map(str::to_owned).or_else(|| variable("AWS_PROFILE")).or_else(|| variable("AWS_DEFAULT_PROFILE"))
 }
 
 pub(super) fn variable(name: &str) -> Option<String> {

@@ -4,6 +4,9 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use aws_config::default_provider::credentials::DefaultCredentialsChain;
+use aws_config::ecs::EcsCredentialsProvider;
+use aws_config::imds::credentials::ImdsCredentialsProvider;
+use aws_config::meta::credentials::CredentialsProviderChain;
 use aws_config::profile::{Profile, ProfileFileCredentialsProvider};
 use aws_config::provider_config::ProviderConfig;
 use aws_config::{BehaviorVersion, Region};
@@ -32,9 +35,13 @@ pub fn load(config: &Config, transport: &Transport, region: &str) -> Result<Cred
         .with_use_dual_stack(Some(config.switch("AWS_USE_DUALSTACK_ENDPOINT", "use_dualstack_endpoint")))
         .with_http_client(transport.for_credentials());
     let provide = async {
-        if config.profile_by_flag && variable("AWS_ACCESS_KEY_ID").is_some() {
+        // The usual chain would put keys in the environment before the profile.
+        if config.profile_by_flag {
             let profile = ProfileFileCredentialsProvider::builder().configure(&providers).profile_name(name);
-            return profile.build().provide_credentials().await;
+            let chain = CredentialsProviderChain::first_try("profile", profile.build())
+                .or_else("container", EcsCredentialsProvider::builder().configure(&providers).build())
+                .or_else("instance", ImdsCredentialsProvider::builder().configure(&providers).build());
+            return chain.provide_credentials().await;
         }
         let chain = DefaultCredentialsChain::builder().configure(providers).region(Region::new(region.to_owned()));
         chain.profile_name(name).build().await.provide_credentials().await

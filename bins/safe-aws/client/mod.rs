@@ -178,6 +178,7 @@ impl Client {
                     Some(fault) if attempt == attempts || !fault.may_pass() => return Ok(Err(fault)),
                     Some(_) => {}
                 },
+                Err(too_large) if too_large.is::<Error>() => return Err(too_large),
                 Err(cause) if attempt == attempts => {
                     let error = Error::no_answer(format!("cannot reach {host}: {}", cause.root_cause()));
                     return Err(anyhow!(error.hint("check --region, the network, and any proxy or AWS_CA_BUNDLE")));

@@ -19,6 +19,7 @@ use aws_smithy_runtime_api::client::http::{
 use aws_smithy_runtime_api::client::orchestrator::HttpRequest;
 use aws_smithy_types::body::SdkBody;
 use aws_smithy_types::byte_stream::ByteStream;
+use curbs::Error;
 use rustls::RootCertStore;
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
@@ -69,7 +70,11 @@ impl Transport {
             let mut body = ByteStream::new(response.into_body());
             while let Some(chunk) = body.try_next().await? {
                 whole.body.extend_from_slice(&chunk);
-                ensure!(whole.body.len() <= LARGEST_RESPONSE, "the response is over {} MiB", LARGEST_RESPONSE >> 20);
+                ensure!(
+                    whole.body.len() <= LARGEST_RESPONSE,
+                    Error::no_answer(format!("the response is over {} MiB", LARGEST_RESPONSE >> 20))
+                        .hint("ask for less with a filter or --page-size")
+                );
             }
             Ok(whole)
         };
@@ -134,6 +139,26 @@ pub fn sign(request: &Request, endpoint: &Endpoint, credentials: &Credentials) -
     for (name, value) in headers.chain(signature.headers()) {
         signed = signed.header(name, value);
     }
+    if !matches!(request.method.as_str(), "GET" | "HEAD") {
+        signed = signed.header("content-length", request.body.len());
+    }
     let signed = signed.header("user-agent", concat!("curbs-safe-aws/", env!("CARGO_PKG_VERSION")));
     signed.body(request.body.clone().into()).context("the credentials or parameters do not fit in a header")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_server_that_never_answers_times_out() {
+        let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        let transport = Transport::with(TlsContext::default(), HttpConnectorSettings::default());
+        // Set here, so that a proxy in the developer's environment stays out of it.
+        transport.plain.get_or_init(|| Connector::builder().build_http());
+        let request = http::Request::get(format!("http://{}", silent.local_addr().unwrap())).body(SdkBody::empty());
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let error = runtime.block_on(transport.send(request.unwrap(), Duration::from_millis(50))).unwrap_err();
+        assert!(error.to_string().starts_with("no answer within"), "{error:#}");
+    }
 }

@@ -9,9 +9,9 @@ from typing import Any
 
 from botocore import xform_name
 from botocore.exceptions import BotoCoreError
+from botocore.hooks import HierarchicalEmitter
 from botocore.regions import EndpointRulesetResolver
 from botocore.session import Session
-from botocore.hooks import HierarchicalEmitter
 
 CATALOGUE = Path(__file__).resolve().parents[4] / "catalogue"
 MODEL_NAMES = {"s3api": "s3", "configservice": "config", "deploy": "codedeploy"}

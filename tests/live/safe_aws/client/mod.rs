@@ -1,4 +1,4 @@
-//! The catalogue against the botocore that it was generated from.
+//! The catalogue against the botocore that it was generated from, and TLS against Python's.
 
 use std::path::Path;
 use std::process::Command;
@@ -46,4 +46,23 @@ fn endpoints_equal_botocores_for_every_service_in_every_partition() {
 #[test]
 fn every_operation_loads_and_makes_a_request() {
     unit_test("client::tests::every_operation_loads_and_makes_a_request", &[]);
+}
+
+#[test]
+fn a_private_authority_is_trusted_only_through_the_ca_bundle() {
+    let sandbox = Sandbox::new();
+    let with = |setting: &str| {
+        let profile =
+            format!("[default]\naws_access_key_id = a\naws_secret_access_key = b\nmax_attempts = 1\n{setting}");
+        sandbox.write("../.aws/config", profile);
+    };
+    let call = |variable: &str| {
+        let command = ["env", variable, "safe-aws", "sts", "get-caller-identity"];
+        python(&sandbox, "tests/live/safe_aws/client/tls.py", &command)
+    };
+    with("");
+    call("AWS_CA_BUNDLE=").expect(4).has("cannot reach localhost").has("certificate");
+    call("AWS_CA_BUNDLE=ca.pem").expect(0).has("123456789012");
+    with("ca_bundle = ca.pem");
+    call("AWS_CA_BUNDLE=").expect(0).has("123456789012");
 }
