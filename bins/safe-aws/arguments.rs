@@ -30,13 +30,16 @@ pub fn parse() -> Result<Cli> {
     let mut typed = std::env::args_os().skip(1);
     while let Some(word) = typed.next() {
         let text = word.to_string_lossy().into_owned();
-        let (flag, has_value) = text.split_once('=').map_or((&*text, false), |(flag, _)| (flag, true));
+        let (flag, attached) = text.split_once('=').map_or((&*text, None), |(flag, value)| (flag, Some(value)));
+        if is_file(&text) || (flag.starts_with("--") && attached.is_some_and(is_file)) {
+            return Err(Error::refused("file:// would read a local file").hint("give the value itself").into());
+        }
         if let Some((_, effect, hint)) = REFUSED.iter().find(|(refused, ..)| *refused == flag) {
             return Err(Error::refused(format!("{flag} {effect}")).hint(*hint).into());
         }
         let long = flag.strip_prefix("--");
         match definition.get_arguments().find(|global| global.get_long() == long) {
-            Some(global) if global.get_action().takes_values() && !has_value => {
+            Some(global) if global.get_action().takes_values() && attached.is_none() => {
                 let value = typed.next().ok_or_else(|| Error::usage(format!("{flag} needs a value")))?;
                 globals.extend([word, value]);
             }
@@ -45,6 +48,10 @@ pub fn parse() -> Result<Cli> {
         }
     }
     Ok(Cli::try_parse_from(globals.into_iter().chain(rest))?)
+}
+
+fn is_file(value: &str) -> bool {
+    value.starts_with("file://") || value.starts_with("fileb://")
 }
 
 /// This very command, with each of `flags` (named without dashes) set to the given value.

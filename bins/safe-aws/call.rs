@@ -53,11 +53,14 @@ pub fn run(context: &Context, service: &str, words: &[String]) -> Result<Exit> {
     );
 
     let session = Session::open(context, &operation.service)?;
-    let answer = match is_one_page {
+    let mut answer = match is_one_page {
         true => session.page(&operation, &parameters)?,
         false => session.pages(&operation, &parameters, &paging(context))?,
     };
-    print(context, &operation, session.origin(), answer)
+    if !is_one_page && !context.printer.has_query() {
+        arrange_pages(context, &operation, &mut answer);
+    }
+    print(context, &operation, session.origin(), &answer)
 }
 
 /// A mistyped command of ours looks like an unknown service.
@@ -105,17 +108,24 @@ pub fn more_notice(next: &[(String, String)]) -> Option<String> {
     (!next.is_empty()).then(|| format!("AWS has more, not fetched: {}", rerun_with(next)))
 }
 
-fn print(context: &Context, operation: &Operation, origin: Origin, mut answer: Answer) -> Result<Exit> {
+/// The compact form has the token in its notice. The AWS CLI's text has it on a last line of its
+/// own, and `None` for each list that no page had.
+fn arrange_pages(context: &Context, operation: &Operation, answer: &mut Answer) {
+    let is_text = context.printer.format() == Some(Format::Text);
+    let Some(fields) = answer.value.as_object_mut().filter(|_| is_text || context.printer.is_compact()) else {
+        return;
+    };
+    let token = fields.shift_remove("NextToken");
+    if is_text {
+        let lists = operation.paginator.iter().flat_map(|paginator| &paginator.result_key);
+        lists.filter(|key| !key.contains('.')).for_each(|key| _ = fields.entry(key).or_insert(Value::Null));
+        // Keys are printed in order, and no answer has one after this.
+        fields.extend(token.map(|token| ("~".to_owned(), json!({ "NextToken": [token] }))));
+    }
+}
+
+fn print(context: &Context, operation: &Operation, origin: Origin, answer: &Answer) -> Result<Exit> {
     let printer = &context.printer;
-    let is_resumable = answer.next.first().is_some_and(|(flag, _)| flag == "starting-token");
-    let mut token_line = None;
-    if is_resumable && (printer.is_compact() || printer.format() == Some(Format::Text) && !printer.has_query()) {
-        token_line = answer.value.as_object_mut().and_then(|fields| fields.shift_remove("NextToken"));
-    }
-    // The AWS CLI prints it after the rest, where scripts look for it.
-    if let (Some(token), Some(Format::Text)) = (token_line, printer.format()) {
-        answer.value["nexttoken"] = json!({ "NextToken": token });
-    }
     let selected = printer.select(&answer.value)?;
     let mut notices: Vec<_> = more_notice(&answer.next).into_iter().collect();
     if printer.has_query() && answer.masked > 0 && is_blank(&selected) {

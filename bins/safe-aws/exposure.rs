@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 use curbs::Exit;
+use curbs::output::words::rerun_without_budget;
 use curbs::output::{Page, Report};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -179,7 +180,7 @@ impl Report for Exposure {
         let users: usize = open.iter().map(|group| group.used_by.len()).sum();
         let unnamed: usize = open.iter().map(|group| group.used_by.len().saturating_sub(self.users_shown)).sum();
         if unnamed > 0 {
-            page.cut(format!("{unnamed} of {users} users"), page.whole().to_owned());
+            page.cut(format!("{unnamed} of {users} users"), rerun_without_budget());
         }
         page.list("open groups", open.iter().map(|group| self.describe(group)));
     }

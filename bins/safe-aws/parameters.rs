@@ -64,10 +64,6 @@ fn see_help(operation: &Operation) -> String {
 }
 
 fn read(shape: Shape<'_>, values: &[&str], negated: bool) -> Result<Value> {
-    ensure!(
-        !values.iter().any(|value| value.starts_with("file://") || value.starts_with("fileb://")),
-        Error::refused("file:// would read a local file").hint("give the value itself")
-    );
     match (shape.kind(), values) {
         (Kind::Boolean, []) => Ok((!negated).into()),
         (Kind::Boolean, _) => bail!(Error::usage("takes no value").hint("put no- before its name to turn it off")),

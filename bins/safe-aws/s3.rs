@@ -73,7 +73,7 @@ pub fn ls(context: &Context, flags: &Ls) -> Result<Exit> {
         flags,
     };
     if context.printer.format() == Some(Format::Text) && !context.printer.has_query() {
-        context.printer.lines(&listing.lines().chain(listing.summary()).collect::<Vec<_>>().join("\n"))?;
+        context.printer.lines(&listing.lines().chain(listing.summary()).map(|line| line + "\n").collect::<String>())?;
         listing.more.iter().for_each(|more| output::warn(&format!("[{more}]")));
         return Ok(listing.exit());
     }

@@ -116,6 +116,7 @@ impl<'a> Session<'a> {
         let fields = value.as_object().into_iter().flatten();
         let tokens: Vec<_> =
             fields.filter(|(_, field)| is_token(field)).map(|(key, v)| (key.clone(), v.clone())).collect();
+
         tokens.iter().for_each(|(key, _)| value[key] = Value::Null);
         let masked = Masker::new(self.rules, &operation.service.name).mask(&mut value, Some(operation.output()));
         for (key, token) in tokens {

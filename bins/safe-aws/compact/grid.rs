@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use curbs::output::Page;
+use curbs::output::words::rerun_without_budget;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -110,6 +111,6 @@ pub fn fit(noun: &str, keep: Keep, rows: &[String], page: &mut Page) {
     let skipped = rows.len() - rows.iter().rev().take_while(fits).count();
     rows[skipped..].iter().for_each(|row| page.line(row));
     if skipped > 0 {
-        page.cut(format!("the oldest {skipped} of {} {noun}", rows.len()), page.whole().to_owned());
+        page.cut(format!("the oldest {skipped} of {} {noun}", rows.len()), rerun_without_budget());
     }
 }

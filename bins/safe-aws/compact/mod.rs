@@ -6,6 +6,7 @@ mod outline;
 mod views;
 
 use curbs::output::Page;
+use curbs::output::words::{clip, rerun_without_budget};
 use serde_json::{Map, Value};
 
 use crate::arguments::rerun_with;
@@ -23,17 +24,17 @@ pub fn render_answer(operation: &Operation, origin: &Origin, answer: &Value, pag
     let Some(list_key) = list_key else {
         let is_empty = fields.values().all(is_blank);
         page.line(format!("{origin}:{}", if is_empty { " AWS answered with nothing" } else { "" }));
-        return page.line_each(outline::of_fields(fields.iter()));
+        return add(page, outline::of_fields(fields.iter()));
     };
 
     let rows = view.as_ref().map_or_else(|| answer[list_key].items().to_vec(), |view| view.rows(answer));
     let noun = view.as_ref().map_or(list_key, |view| &view.noun);
-    page.line(format!("{origin}: {} {noun}", rows.len()));
+    page.line(format!("{origin}: {}", counted(rows.len(), noun)));
     // What stands beside the list, such as ECS's `failures`, comes first so that it is never cut.
-    page.line_each(outline::of_fields(fields.iter().filter(|(key, _)| *key != list_key)));
+    add(page, outline::of_fields(fields.iter().filter(|(key, _)| *key != list_key)));
     let every_field = || rerun_with(&[("output", "json")]);
     match (&rows[..], &view) {
-        ([Value::Object(only)], _) => page.line_each(outline::of_fields(only.iter())),
+        ([Value::Object(only)], _) => add(page, outline::of_fields(only.iter())),
         ([_, ..], Some(view)) => {
             page.next_step(format!("every field: {}", every_field()));
             view.grid(&rows).render(noun, view.keep, page);
@@ -42,10 +43,10 @@ pub fn render_answer(operation: &Operation, origin: &Origin, answer: &Value, pag
             let mut grid = Grid::of_objects(&rows);
             let dropped = grid.narrow_to(page.room().saturating_sub(NOTICE_ROOM));
             if !dropped.is_empty() {
-                let names = curbs::output::words::clip(&dropped.join(", "), NOTICE_ROOM / 2);
+                let names = clip(&dropped.join(", "), NOTICE_ROOM / 2);
                 page.cut(
                     format!("{} of {} columns ({names})", dropped.len(), dropped.len() + grid.width()),
-                    page.whole().to_owned(),
+                    rerun_without_budget(),
                 );
             }
             grid.render(noun, Keep::First, page);
@@ -65,7 +66,7 @@ pub fn render_selection(value: &Value, page: &mut Page) {
             Grid::of_objects(rows).render("rows", Keep::First, page)
         }
         Value::Array(rows) => _ = page.list("rows", rows.iter().map(outline::row)),
-        Value::Object(fields) => page.line_each(outline::of_all_fields(fields)),
+        Value::Object(fields) => add(page, outline::of_all_fields(fields)),
         Value::String(text) => page.line(text),
         scalar => page.line(scalar.to_string()),
     }
@@ -80,12 +81,12 @@ fn main_list<'a>(operation: &'a Operation, fields: &'a Map<String, Value>) -> Op
     paginated.rev().max_by_key(|key| fields[*key].items().len()).or(only).map(String::as_str)
 }
 
-trait Lines {
-    fn line_each(&mut self, lines: Vec<String>);
+fn counted(number: usize, plural: &str) -> String {
+    let endings = [("ies", "y"), ("sses", "ss"), ("uses", "us"), ("iases", "ias"), ("s", "")];
+    let singular = endings.iter().find_map(|(end, instead)| Some(plural.strip_suffix(end)?.to_owned() + instead));
+    format!("{number} {}", singular.as_deref().filter(|_| number == 1).unwrap_or(plural))
 }
 
-impl Lines for Page {
-    fn line_each(&mut self, lines: Vec<String>) {
-        lines.iter().for_each(|line| self.line(line));
-    }
+fn add(page: &mut Page, lines: Vec<String>) {
+    lines.iter().for_each(|line| page.line(line));
 }

@@ -72,9 +72,11 @@ impl Printer {
         }
     }
 
-    /// Prints text with no heading.
+    /// Prints, with no heading, text whose fetched parts are already sanitized.
     pub fn lines(&self, text: &str) -> Result<Exit> {
-        self.output().print(&Lines(text))
+        // A page cuts and defuses, but would also redact the access key IDs that the masks let through.
+        let needs_page = text.len() > self.output().budget() || output::defuse(text) != text;
+        if needs_page { self.output().print(&Lines(text)) } else { output::print_generated(text) }
     }
 
     fn json(&self, value: &Value) -> Result<Exit> {

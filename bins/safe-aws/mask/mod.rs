@@ -34,6 +34,7 @@ struct Place<'a> {
     holds: Holds,
     /// Unknown inside a string or a document.
     shape: Option<Shape<'a>>,
+    in_list: bool,
 }
 
 impl<'a> Masker<'a> {
@@ -43,7 +44,7 @@ impl<'a> Masker<'a> {
 
     /// Masks `answer`, and says how many values went.
     pub fn mask(mut self, answer: &mut Value, shape: Option<Shape<'_>>) -> usize {
-        self.value(answer, Place { field: "", holds: Holds::Plain, shape });
+        self.value(answer, Place { field: "", holds: Holds::Plain, shape, in_list: false });
         self.masked
     }
 
@@ -69,7 +70,7 @@ impl<'a> Masker<'a> {
                     self.masked += 1;
                 }
                 Some(_) if after_secret_flag => self.hide(item),
-                _ => self.value(item, Place { shape, ..place }),
+                _ => self.value(item, Place { shape, in_list: true, ..place }),
             }
             after_secret_flag = is_secret_flag;
         }
@@ -80,11 +81,12 @@ impl<'a> Masker<'a> {
         let is_structure = matches!(kind, Some(Kind::Structure));
         let judged: Vec<_> = fields.keys().map(|name| self.names.judge(place.field, name)).collect();
         let hides_value = self.pair(fields, &judged, place);
-        // In a map, every key is the name of a value. The shape tells a map from a structure such as
-        // CodeBuild's `environment`; without one, it is taken for a map.
-        let marked = place.shape.is_some_and(|shape| shape.sensitive()) && !place.field.eq_ignore_ascii_case("tags");
-        let is_named = !is_structure && (place.holds == Holds::Named || marked);
-        let is_map = matches!(kind, Some(Kind::Map(_))) || hides_value.is_none() || fields.len() > 3;
+        // The shape tells a map of variables from a structure, such as CodeBuild's `environment`.
+        // With no shape it is taken for a map, unless it is one of a list of pairs.
+        let is_map = !(is_structure || (place.in_list && hides_value.is_some()));
+        let is_sensitive =
+            place.shape.is_some_and(|shape| shape.sensitive()) && !place.field.eq_ignore_ascii_case("tags");
+        let keys_name_values = is_map && (place.holds == Holds::Named || is_sensitive);
 
         for ((name, field), (holds, part)) in fields.iter_mut().zip(judged) {
             let shape = match kind {
@@ -94,14 +96,14 @@ impl<'a> Masker<'a> {
             };
             let holds = match holds {
                 _ if part == Some(Part::Value) && hides_value == Some(true) => Holds::Whole,
-                _ if !is_structure && holds != Holds::Whole && self.policy.unmasks(name) && is_scalar(field) => {
-                    Holds::Plain
-                }
-                Holds::Plain | Holds::Secret if is_named && is_map && !is_scalar(field) => Holds::Named,
-                _ if is_named && is_map && is_scalar(field) => Holds::Whole,
+                _ if keys_name_values && self.policy.unmasks(name) => Holds::Plain,
+                _ if keys_name_values && field.is_object() && holds != Holds::Whole => Holds::Named,
+                _ if keys_name_values && !(field.is_array() && holds == Holds::Named) => Holds::Whole,
+                // Inside a string, anyone may have chosen the field's name.
+                Holds::Identifier if !is_structure => Holds::Plain,
                 holds => holds,
             };
-            self.value(field, Place { field: name, holds, shape });
+            self.value(field, Place { field: name, holds, shape, in_list: false });
         }
         if !is_structure && fields.keys().any(|name| matches!(sanitize(name), Cow::Owned(_))) {
             let renamed = std::mem::take(fields).into_iter().map(|(name, field)| (sanitize(&name).into_owned(), field));
@@ -136,8 +138,12 @@ impl<'a> Masker<'a> {
             self.masked += 1;
             return MASK.clone_into(text);
         }
-        if !self.embedded_json(text, place) && place.holds == Holds::Yaml {
+        if place.holds == Holds::Identifier && is_key_id(text) {
+            return;
+        } else if place.holds == Holds::Yaml && !text.trim_start().starts_with('{') {
             *text = self.yaml(text);
+        } else if text.contains(['{', '[']) {
+            *text = self.embedded_json(text, place);
         }
         let mut alone = Redactor::default();
         let redactor = if place.field == "message" { &mut self.messages } else { &mut alone };
@@ -147,30 +153,24 @@ impl<'a> Masker<'a> {
         }
     }
 
-    /// Masks the JSON in a string, which may follow a prefix as in a log line, and says if there was any.
-    fn embedded_json(&mut self, text: &mut String, place: Place<'_>) -> bool {
-        let start = if text.trim_start().starts_with('[') && text.ends_with(']') { Some(0) } else { text.find('{') };
-        let Some(start) =
-            start.filter(|start| *start == 0 || place.holds != Holds::Yaml || text[..*start].trim().is_empty())
-        else {
-            return false;
-        };
-        let mut values = serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>();
-        let mut inner = match values.next() {
-            Some(Ok(inner)) => inner,
-            // What is cut short or nests too deeply cannot be walked, but its keys can still be read.
-            _ if text[start..].contains("\":") => {
-                *text = self.yaml(text);
-                return true;
-            }
-            _ => return false,
-        };
-        let (end, before) = (start + values.byte_offset(), self.masked);
-        self.value(&mut inner, Place { shape: None, ..place });
-        if self.masked > before {
-            text.replace_range(start..end, &inner.to_string());
+    /// Masks the JSON in a string, which may stand among other text as in a log line.
+    fn embedded_json(&mut self, text: &str, place: Place<'_>) -> String {
+        let (mut masked, mut rest) = (String::new(), text);
+        while let Some(start) = json_start(rest) {
+            masked += &rest[..start];
+            rest = &rest[start..];
+            let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
+            let Some(Ok(mut inner)) = values.next() else {
+                // It is cut short, too deep, or Python's spelling. Its keys can still be read.
+                return masked + &self.yaml(rest);
+            };
+            let (json, after) = rest.split_at(values.byte_offset());
+            let before = self.masked;
+            self.value(&mut inner, Place { shape: None, in_list: false, ..place });
+            masked += &if self.masked > before { inner.to_string() } else { json.to_owned() };
+            rest = after;
         }
-        true
+        masked + rest
     }
 
     /// Masks every scalar in `value`. An empty string shows only that nothing is set.
@@ -188,4 +188,17 @@ impl<'a> Masker<'a> {
             }
         }
     }
+}
+
+/// Where the first bracket stands that opens an object or a list of strings or objects.
+fn json_start(text: &str) -> Option<usize> {
+    let opens = |(at, bracket): &(usize, &str)| {
+        let inside = text[at + 1..].trim_start();
+        inside.starts_with(['"', '\'']) || inside.starts_with("\\\"") || (*bracket == "[" && inside.starts_with('{'))
+    };
+    text.match_indices(['{', '[']).find(opens).map(|(at, _)| at)
+}
+
+fn is_key_id(text: &str) -> bool {
+    text.len() == 20 && text.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
 }

@@ -17,6 +17,8 @@ pub enum Holds {
     /// Nothing that may be shown.
     Whole,
     Yaml,
+    /// The public half of an access key.
+    Identifier,
 }
 
 /// A field's part in an object that is a name and a value.
@@ -33,6 +35,7 @@ pub enum Part {
 struct File {
     secret_names: Vec<Pattern>,
     plain_names: Vec<Pattern>,
+    key_ids: Vec<Pattern>,
     pairs: Pairs,
     rules: Vec<Rule>,
 }
@@ -116,7 +119,7 @@ impl Names {
     }
 
     fn verdicts(&self, name: &str) -> Verdicts {
-        let File { secret_names, plain_names, pairs, rules } = &self.file;
+        let File { secret_names, plain_names, key_ids, pairs, rules } = &self.file;
         let among = |patterns: &[Pattern]| patterns.iter().any(|pattern| pattern.matches(name));
         let lists = rules
             .iter()
@@ -127,6 +130,8 @@ impl Names {
         }
         if among(secret_names) && !among(plain_names) {
             holds.push((None, Holds::Secret));
+        } else if among(key_ids) {
+            holds.push((None, Holds::Identifier));
         }
         let parts = [(&pairs.always, Part::MaskedName), (&pairs.names, Part::Name), (&pairs.values, Part::Value)];
         Verdicts { holds, part: parts.into_iter().find(|(patterns, _)| among(patterns)).map(|(_, part)| part) }

@@ -44,12 +44,13 @@ fn quote_literals(text: &str) -> String {
             continue;
         }
         let (mut inside, mut close) = (String::new(), None);
-        while let (None, Some(c)) = (close, chars.next()) {
-            match c {
-                '\\' => inside.extend([Some(c), chars.next()].into_iter().flatten()),
-                _ if c == open => close = Some(c),
-                _ => inside.push(c),
+        while let Some(c) = chars.next() {
+            if c == open {
+                close = Some(c);
+                break;
             }
+            inside.push(c);
+            inside.extend((c == '\\').then(|| chars.next()).flatten());
         }
         let is_bare = open == '`' && serde_json::from_str::<Value>(&inside.replace(r"\`", "`")).is_err();
         quoted += &if is_bare { format!("\"{}\"", inside.trim_start()) } else { inside };

@@ -1,3 +1,5 @@
-//! safe_aws
+//! safe-aws against moto, botocore and the AWS CLI.
 
+mod account;
 mod client;
+mod moto;

@@ -1,0 +1,190 @@
+//! Secrets in answers, wherever they stand and however the answer is printed.
+
+use serde_json::{Value, json};
+
+use super::stub::Aws;
+
+/// It has no mark that a pattern could find, so only a mask can hide it.
+const SECRET: &str = "planted words";
+
+/// Checks that the secret is gone in every form, and that each of `kept` is still there.
+#[track_caller]
+fn check(call: &str, answer: Value, kept: &[&str]) {
+    let aws = Aws::answering(answer);
+    for form in ["--budget 0", "--json", "--output json", "--output text", "--output table"] {
+        let outcome = aws.run(&format!("{call} {form}")).expect(0).lacks("planted").has("[redacted]");
+        // The text form has no keys.
+        kept.iter().filter(|_| form != "--output text").fold(outcome, |outcome, text| outcome.has(text));
+    }
+}
+
+fn function() -> Value {
+    json!({ "FunctionName": "resize", "Environment": { "Variables": { "UPSTREAM": SECRET, "LOG_LEVEL": "debug" } } })
+}
+
+#[test]
+fn environments_lose_their_values_and_keep_their_names() {
+    let answer = json!({ "Configuration": function(), "Code": { "Location": SECRET } });
+    check("lambda get-function --function-name f", answer, &["UPSTREAM"]);
+    let container = json!({
+        "environment": [{ "name": "UPSTREAM", "value": SECRET }],
+        "secrets": [{ "name": "DB_PASSWORD", "valueFrom": "arn:aws:ssm:eu-west-1:1:parameter/db" }],
+        "command": ["serve", "--db-password", SECRET, format!("--api-key={SECRET}"), "--port", "8080"],
+        "logConfiguration": { "options": { "splunk-token": SECRET } },
+    });
+    let answer = json!({ "taskDefinition": { "containerDefinitions": [container] } });
+    check("ecs describe-task-definition --task-definition t", answer, &["UPSTREAM", "parameter/db", "8080"]);
+    let environment = json!({ "image": "standard:7.0", "environmentVariables": [{ "name": "A", "value": SECRET }] });
+    check(
+        "codebuild batch-get-projects --names p",
+        json!({ "projects": [{ "environment": environment }] }),
+        &["standard:7.0"],
+    );
+}
+
+#[test]
+fn variables_called_name_and_value_are_no_exception() {
+    let variables = json!({ "Variables": { "Name": SECRET, "Value": SECRET } });
+    check("lambda get-function-configuration --function-name f", json!({ "Environment": variables }), &[]);
+    let event = json!({ "CloudTrailEvent": json!({ "environment": variables }).to_string() });
+    check("cloudtrail lookup-events", json!({ "Events": [event] }), &[]);
+}
+
+#[test]
+fn the_long_tail_is_masked_too() {
+    let pair = json!({ "UPSTREAM": SECRET });
+    for (call, answer) in [
+        ("sagemaker describe-model --model-name m", json!({ "PrimaryContainer": { "Environment": pair } })),
+        ("glue get-job --job-name j", json!({ "Job": { "DefaultArguments": pair } })),
+        ("apigateway get-stage --rest-api-id a --stage-name s", json!({ "variables": pair })),
+        ("amplify get-app --app-id a", json!({ "app": { "environmentVariables": pair, "buildSpec": SECRET } })),
+        ("batch describe-jobs --jobs j", json!({ "jobs": [{ "parameters": pair }] })),
+        ("emr describe-step --cluster-id c --step-id s", json!({ "Step": { "Config": { "Args": [SECRET] } } })),
+        ("stepfunctions describe-execution --execution-arn a", json!({ "input": SECRET })),
+        ("events list-targets-by-rule --rule r", json!({ "Targets": [{ "Input": SECRET }] })),
+        ("directconnect describe-virtual-interfaces", json!({ "virtualInterfaces": [{ "authKey": SECRET }] })),
+        (
+            "codepipeline list-webhooks",
+            json!({ "webhooks": [{ "definition": { "authenticationConfiguration": { "SecretToken": SECRET } } }] }),
+        ),
+        ("autoscaling describe-launch-configurations", json!({ "LaunchConfigurations": [{ "UserData": SECRET }] })),
+        (
+            "elasticbeanstalk describe-configuration-settings --application-name a",
+            json!({ "ConfigurationSettings": [{ "OptionSettings": [{ "OptionName": "A", "Value": SECRET }] }] }),
+        ),
+        ("sns list-subscriptions", json!({ "Subscriptions": [{ "Protocol": "https", "Endpoint": SECRET }] })),
+        ("ec2 describe-vpn-connections", json!({ "vpnConnectionSet": [{ "customerGatewayConfiguration": SECRET }] })),
+        ("ec2 describe-tags", json!({ "tagSet": [{ "key": "db-password", "value": SECRET }] })),
+    ] {
+        check(call, answer, &[]);
+    }
+}
+
+#[test]
+fn settings_inside_json_strings_are_masked() {
+    let inner = json!({ "Env": [format!("UPSTREAM={SECRET}")] }).to_string();
+    let request = json!({
+        "functionName": "resize",
+        "environment": { "variables": { "UPSTREAM": SECRET } },
+        "parameters": [{ "parameterKey": "Upstream", "parameterValue": SECRET }],
+        "masterUserPassword": SECRET,
+        "userData": { "value": SECRET },
+        "definition": inner,
+    });
+    let event = json!({ "CloudTrailEvent": json!({ "requestParameters": request }).to_string() });
+    check("cloudtrail lookup-events", json!({ "Events": [event] }), &["resize", "UPSTREAM", "Upstream"]);
+
+    let properties = function().to_string();
+    let cut_short = &properties[..properties.len() - 10];
+    let too_deep = format!("{}{properties}{}", "{\"a\":".repeat(200), "}".repeat(200));
+    for properties in [&properties, cut_short, &too_deep] {
+        let events = json!({ "StackEvents": [{ "ResourceProperties": properties }] });
+        check("cloudformation describe-stack-events --stack-name s", events, &["resize"]);
+    }
+}
+
+#[test]
+fn log_lines_lose_secret_fields_after_any_prefix() {
+    let lines = [
+        format!(r#"{{"user":"ann","password":"{SECRET}"}}"#),
+        format!(r#"INFO {{req}} got {{"ok":1}} then {{"apiKey":"{SECRET}"}} done"#),
+        format!("event: {{'user': 'ann', 'password': '{SECRET}'}}"),
+    ];
+    let events: Vec<_> = lines.iter().map(|line| json!({ "timestamp": 1, "message": line })).collect();
+    check("logs filter-log-events --log-group-name g", json!({ "events": events }), &["ann", "done"]);
+    check("logs tail g", json!({ "events": events }), &["ann", "done"]);
+}
+
+#[test]
+fn a_private_key_is_masked_across_log_events() {
+    let material = "planted".repeat(9);
+    let lines = [format!("-----BEGIN {} KEY-----", "PRIVATE"), material.clone(), material];
+    let events: Vec<_> = lines.iter().map(|line| json!({ "timestamp": 1, "message": line })).collect();
+    check("logs get-log-events --log-group-name g --log-stream-name s", json!({ "events": events }), &[]);
+}
+
+#[test]
+fn a_yaml_template_keeps_its_layout() {
+    let template = "\
+Parameters:
+  DbPassword:
+    Type: String
+    Default: planted
+Resources:
+  Function:
+    Properties:
+      Environment:
+        Variables:
+# old: planted
+          UPSTREAM: planted
+          TABLE: !Ref Table
+          NOTE: |
+            planted: planted
+      Timeout: 30
+  Task:
+    Properties:
+      Environment:
+      - Name: UPSTREAM
+        Value: planted
+      Inline: {Image: api, Environment: [{Name: A, Value: planted}]}
+      MasterUserPassword: 'planted'
+      UserData:
+        Fn::Base64: !Sub |
+          echo planted
+      Memory: 512
+";
+    let aws = Aws::answering(json!({ "TemplateBody": template }));
+    let outcome = aws.run("cloudformation get-template --stack-name s --query TemplateBody --output text");
+    insta::assert_snapshot!(outcome.expect(0).lacks("planted").stdout);
+}
+
+#[test]
+fn a_query_sees_only_what_is_masked() {
+    let token = ["ghp", "_", &"a1".repeat(18)].concat();
+    let mut answer = function();
+    answer["Description"] = token.into();
+    let aws = Aws::answering(json!({ "Functions": [answer] }));
+    let query = |query: &str| aws.run(&format!("lambda list-functions --output text --query \"{query}\"")).expect(0);
+    query("Functions[].reverse(Description)").has("]detcader[");
+    let probe = query("Functions[?starts_with(Environment.Variables.UPSTREAM, 'p')].FunctionName");
+    probe.lacks("resize").has("--query ran after masking");
+}
+
+#[test]
+fn the_users_policy_unmasks_named_variables() {
+    let aws = Aws::answering(function());
+    let call = "lambda get-function-configuration --function-name f";
+    aws.run(call).expect(0).lacks("debug");
+    aws.sandbox.policy("[aws]\nunmask = ['LOG_*']");
+    aws.run(call).expect(0).has("LOG_LEVEL=debug").lacks(SECRET);
+}
+
+#[test]
+fn page_tokens_and_key_ids_are_not_secrets() {
+    let (id, token) = (["AKIA", "IOSFODNN7EXAMPLE"].concat(), "eyJhbGciOiJI.eyJzdWIiOiIx.c2lnbmF0dXJl");
+    let aws =
+        Aws::answering(json!({ "AccessKeyMetadata": [{ "AccessKeyId": id }], "IsTruncated": true, "Marker": token }));
+    for form in ["--output json", "--output text", "--output table"] {
+        aws.run(&format!("iam list-access-keys --no-paginate {form}")).expect(0).has(&id).has(token);
+    }
+}
