@@ -19,6 +19,9 @@ use crate::selection::Selection;
 use crate::tally::Tally;
 
 const MAX_LINE: usize = 256 << 10;
+/// How many of a log's last lines are searched for the reason of a failure, and by which words.
+const SEARCHED: usize = 80;
+const ALARMS: [&str; 8] = ["error", "fatal", "panic", "exception", "fail", "threshold", "not ok", "cannot "];
 /// Devices that ordinary programs write to.
 const DEVICES: [&str; 6] = ["/dev/null", "/dev/zero", "/dev/shm", "/dev/ptmx", "/dev/pts", "/dev/tty"];
 
@@ -54,6 +57,15 @@ pub trait Reader {
     /// Tests that have ended but are not in the tally yet, for the progress line.
     fn uncounted(&self) -> usize {
         0
+    }
+}
+
+/// Reads nothing into the output.
+pub struct JustLog;
+
+impl Reader for JustLog {
+    fn line(&mut self, _: &str, _: &mut Tally) -> Logged {
+        Logged::AsItIs
     }
 }
 
@@ -167,7 +179,10 @@ impl Job<'_, '_> {
         if !report_is_whole || status.signal().is_some() {
             if self.tally.errors.is_empty() {
                 self.tally.problem(format!("{ended} before its report was complete"));
-                self.tally.error(reason("its last words", &finish.tail));
+                // The name of the test that was running says more than a calm log.
+                if self.tally.running.is_empty() || finish.tail.lines().rev().take(SEARCHED).any(is_crash) {
+                    self.tally.error(reason("its last words", &finish.tail));
+                }
             }
         } else if status.success() || is_explained {
             // The status and the report agree, or the report is the worse of the two.
@@ -198,10 +213,12 @@ pub fn describe(status: ExitStatus) -> String {
     format!("was killed by {signal}")
 }
 
+fn is_crash(line: &str) -> bool {
+    ALARMS[..4].iter().any(|alarm| line.to_lowercase().contains(alarm))
+}
+
 /// The part of a log's end that says what went wrong: from the first alarming line on.
 pub fn reason(name: impl Into<String>, tail: &str) -> Failure {
-    const ALARMS: [&str; 8] = ["error", "fail", "fatal", "panic", "threshold", "exception", "not ok", "cannot "];
-    const SEARCHED: usize = 80;
     const LAST: usize = 8;
     let mut failure = Failure::parse(name, tail);
     let lines: Vec<_> = failure.message.lines().collect();

@@ -158,6 +158,7 @@ impl Step {
 }
 
 fn pick_package(policy: &Policy, steps: &mut [Step], package: &str) -> Result<()> {
+    let package = package.strip_suffix("/...").unwrap_or(package);
     // An npm scope starts with `@`. Such a name is only looked up, and reaches no runner.
     plain_name(package.strip_prefix('@').filter(|scoped| scoped.contains('/')).unwrap_or(package))?;
     let root = policy.project().root();

@@ -127,7 +127,8 @@ impl Report {
         if self.problems.is_empty() {
             self.problems.extend(
                 match () {
-                    () if !self.errors.is_empty() => Some("not every test could be built or loaded"),
+                    () if self.errors.iter().any(|error| error.name == "build") => Some("the build failed"),
+                    () if !self.errors.is_empty() => Some("something broke outside the tests"),
                     () if !self.running.is_empty() => Some("a test began and did not end"),
                     () if self.suites.is_empty() => Some("no test suite found; name a runner with --runner"),
                     () if has_failed => None,

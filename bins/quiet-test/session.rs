@@ -1,6 +1,8 @@
 //! One run from start to end: every suite, with its repeats and retries, then the records.
 
 use std::collections::HashSet;
+use std::fs::File;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -90,7 +92,7 @@ fn run_suite(shared: &mut Shared<'_>, suite: &Suite, selection: &Selection, opti
 
 fn run_once(shared: &mut Shared<'_>, suite: &Suite, selection: &Selection, witness: bool) -> Result<Tally> {
     let root = shared.policy.project().root();
-    let dir = &root.join(&suite.dir).components().collect::<std::path::PathBuf>();
+    let dir = &root.join(&suite.dir).components().collect::<PathBuf>();
     let scratch = tempfile::Builder::new().prefix("curbs-").tempdir().context("cannot make a temporary folder")?;
     let mut tally = Tally::new(root, dir);
     tally.witnessed = witness.then(HashSet::new);
@@ -181,6 +183,9 @@ fn settle_receipt(
         anyhow::bail!("{} changed during the run", quoted(path));
     }
     let digest = if edit.is_some() { before.digest() } else { after.digest() };
+    // Another run may be finishing too.
+    let turn = File::open(store.path())?;
+    turn.lock()?;
     let mut receipts = Receipts::load(store);
     if is_full_pass {
         receipts.add(&digest, report.quarantined.clone());

@@ -16,7 +16,7 @@ use crate::selection::TestId;
 use crate::tally::Tally;
 
 /// How coverage tools say that a threshold was missed. Beside a failed test, no status would tell.
-const GATE_LINES: [&str; 3] = ["FAIL Required test coverage", "Jest: \"", "ERROR: Coverage for"];
+const GATE_LINES: [&str; 4] = ["FAIL Required test coverage", "Jest: Coverage", "Jest: \"", "ERROR: Coverage for"];
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
@@ -26,7 +26,7 @@ enum Kind {
     /// It passed when the runner tried it again.
     Flaky,
     Skip,
-    /// The project's config left it out.
+    /// It was skipped, or a filter left it out: the runner does not say which.
     Deselect,
     Fail,
     /// A second fault in a test that has failed.
@@ -38,7 +38,7 @@ enum Kind {
     Unfinished,
     /// The final results of a file follow, in place of its early ones.
     Settle,
-    /// Nothing in the file is running any more.
+    /// The test, or all in the file, is no longer running.
     Leave,
     End,
 }
@@ -157,7 +157,7 @@ impl State {
                 tally.flaky.push(label);
                 tally.pass(|| id);
             }
-            // Runners call the tests that our own filter left out skipped.
+
             Kind::Deselect => tally.skipped += usize::from(!self.picks),
             Kind::Skip => tally.skipped += 1,
             Kind::Fail => tally.fail(id.clone(), event.failure(&id)),

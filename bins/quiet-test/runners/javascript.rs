@@ -8,10 +8,9 @@ use curbs::process::{self, Spawn};
 use serde_json::Value;
 
 use super::{file_names, read};
-use crate::job::{Job, Logged, Reader};
+use crate::job::{Job, JustLog};
 use crate::selection::{Selection, escape_pattern};
 use crate::suites::folders;
-use crate::tally::Tally;
 
 /// Flags of a test script that would keep the run from ending, or from being full.
 const DROPPED_FLAGS: [&str; 9] = [
@@ -129,18 +128,11 @@ fn script_arguments(job: &Job<'_, '_>, words: &[String]) -> Result<Vec<String>> 
     Ok(kept)
 }
 
-/// The pattern for `--testNamePattern`. Runners differ in how they join a test's name to its groups'.
+/// The pattern for `--testNamePattern`, which also takes in the tests of a named group. Runners
+/// differ in how they join the names.
 pub fn name_pattern(selection: &Selection) -> Option<String> {
     let pattern = |name: &str| escape_pattern(name).replace(" > ", "(?: >)? ");
     let names: Vec<_> = selection.names().into_iter().map(pattern).collect();
-    let exact = (!names.is_empty()).then(|| format!("(?:^| )(?:{})$", names.join("|")));
+    let exact = (!names.is_empty()).then(|| format!("(?:^| )(?:{})(?: |$)", names.join("|")));
     selection.filter.as_deref().map(pattern).or(exact)
-}
-
-pub struct JustLog;
-
-impl Reader for JustLog {
-    fn line(&mut self, _: &str, _: &mut Tally) -> Logged {
-        Logged::AsItIs
-    }
 }

@@ -87,7 +87,8 @@ impl Batch {
         (tally.passed, tally.skipped) = (tally.passed + passed, tally.skipped + skipped);
         self.passed.iter().for_each(|name| tally.witness(|| id(name)));
         for name in failed {
-            let output = self.outputs.get(&name).map_or("failed; its binary printed no details", String::as_str);
+            let output =
+                self.outputs.get(&name).map_or("failed; its binary ended before it gave the details", String::as_str);
             tally.fail(id(&name), rust::failure(&name, output));
         }
     }

@@ -44,6 +44,7 @@ fn run_binaries(job: &mut Job<'_, '_>, call: &Call) -> Result<()> {
     let spawn = call
         .command(job, &["nextest", "run", &format!("--profile={PROFILE}"), "--no-tests=pass", "--status-level=pass"])?
         .args([format!("--tool-config-file=curbs:{}", job.provide("nextest.toml", &settings)?)])
+        .args(["--failure-output=never", "--success-output=never"])
         .args([if job.selection.fail_fast { "--fail-fast" } else { "--no-fail-fast" }, "--"])
         .args(&call.filters);
     let mut output = Output::default();
@@ -52,11 +53,19 @@ fn run_binaries(job: &mut Job<'_, '_>, call: &Call) -> Result<()> {
     let (was_stopped, mut listed) = (finish.status.is_none(), 0);
     let read = junit::read(File::open(&report).context("cannot read nextest's report")?, |case| {
         listed += 1;
+        // nextest takes minutes to print a flood itself, so the log gets its ends from the report.
+        if case.outcome == Outcome::Failed {
+            job.shared.log.line(&format!("---- {} ----", case.name));
+            case.output.lines().for_each(|line| job.shared.log.line(line));
+        }
         record(&case, was_stopped, &mut job.tally);
     });
     if read.is_err() {
         for (unit, name) in &output.failed {
-            job.tally.fail(TestId::within(unit, Some(name)), rust::failure(name, "failed; the log has the details"));
+            job.tally.fail(
+                TestId::within(unit, Some(name)),
+                rust::failure(name, "failed; nextest was ended before it gave the details"),
+            );
         }
     }
     job.tally.skipped += if job.selection.picks() { 0 } else { output.skipped };
@@ -95,7 +104,7 @@ fn record(case: &Case, was_stopped: bool, tally: &mut Tally) {
     }
 }
 
-/// nextest's own lines. It indents what tests print, and the report has the last word anyway.
+/// nextest's own lines, which hold nothing that a test printed.
 #[derive(Default)]
 struct Output {
     build_errors: BuildErrors,

@@ -41,7 +41,7 @@ fn test_files(dir: &Path, depth: usize) -> Vec<PathBuf> {
 fn run(job: &mut Job<'_, '_>) -> Result<()> {
     const MAX_DEPTH: usize = 10;
     let reporter = job.provide("node.mjs", include_str!("reporters/node.mjs"))?;
-    let preload = job.provide("node-exit.cjs", include_str!("reporters/node-exit.cjs"))?;
+    let preload = job.provide("node-watch.cjs", include_str!("reporters/node-watch.cjs"))?;
     let (spawn, own_arguments) = javascript::command(job, "node")?;
     let selection = job.selection;
     let paths = selection.paths().into_iter().map(|path| job.dir.join(path).components().collect::<PathBuf>());

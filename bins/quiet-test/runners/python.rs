@@ -37,8 +37,10 @@ pub fn test_files(dir: &Path) -> Vec<PathBuf> {
     if !dir.join("__init__.py").exists() || dir.join(".git").exists() {
         let is_project = PROJECT_FILES.iter().any(|name| dir.join(name).exists());
         gather(dir, if is_project { 3 } else { 0 }, &mut found);
-        for tests in ["tests", "test"].into_iter().filter(|_| !is_project) {
-            gather(&dir.join(tests), 1, &mut found);
+        let is_own =
+            |name: &String| matches!(&name[..], "tests" | "test") || dir.join(name).join("__init__.py").exists();
+        for folder in folders(dir).into_iter().filter(|name| !is_project && is_own(name)) {
+            gather(&dir.join(folder), 2, &mut found);
         }
     }
     found
@@ -48,7 +50,7 @@ fn gather(dir: &Path, depth: usize, found: &mut Vec<PathBuf>) {
     let is_test = |name: &String| name.ends_with("_test.py") || (name.starts_with("test") && name.ends_with(".py"));
     found.extend(file_names(dir).into_iter().filter(is_test).take(SAMPLE).map(|name| dir.join(name)));
     for folder in if depth > 0 { folders(dir) } else { Vec::new() } {
-        if found.len() < SAMPLE {
+        if found.len() < SAMPLE && !is_own_project(&dir.join(&folder)) {
             gather(&dir.join(folder), depth - 1, found);
         }
     }
@@ -64,9 +66,11 @@ pub fn collects_from(outer: &Path, inner: &Path) -> bool {
         !mentions_pytest(outer)
             || lists.into_iter().any(|list| !list.split([']', '=']).nth(1).unwrap_or_default().contains(top))
     };
-    let is_project =
-        configures_pytest(inner) || inner.join("pyproject.toml").exists() || inner.join("setup.py").exists();
-    !(is_project && is_narrowed())
+    !(is_own_project(inner) && is_narrowed())
+}
+
+fn is_own_project(dir: &Path) -> bool {
+    ["pyproject.toml", "setup.py", "pytest.ini"].iter().any(|name| dir.join(name).exists())
 }
 
 /// The project's Python: its virtualenv, then uv or Poetry, then the one on `PATH` that has `tool`.

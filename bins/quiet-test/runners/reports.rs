@@ -119,7 +119,10 @@ pub fn jvm_patterns(selection: &Selection) -> Vec<(String, Option<String>)> {
         let method = method.split(['(', '[']).next().filter(|method| !method.is_empty() && !method.contains(' '));
         (class, method.map(String::from))
     });
-    if selection.tests.is_empty() { by_filter.collect() } else { by_id.collect() }
+    // The launchers are shell scripts, and the tools give meaning to most punctuation.
+    let plain = |text: String| text.replace(|c: char| !c.is_alphanumeric() && !"._".contains(c), "*");
+    let patterns: Vec<_> = if selection.tests.is_empty() { by_filter.collect() } else { by_id.collect() };
+    patterns.into_iter().map(|(class, method)| (plain(class), method.map(plain))).collect()
 }
 
 /// `shop.CartTest` for its source file, and `shop.*` for its folder.

@@ -57,7 +57,7 @@ impl Call {
 pub fn calls(job: &Job<'_, '_>) -> Result<Vec<Call>> {
     let selection = job.selection;
     let packages: Vec<_> = selection.packages.iter().map(Word::to_string).collect();
-    let filter: Vec<_> = selection.filter.iter().map(Word::to_string).collect();
+    let filter: Vec<_> = selection.filter.iter().map(|filter| word(filter)).collect::<Result<_>>()?;
     let call = |targets: &[&str], filters| Call {
         packages: packages.clone(),
         targets: targets.iter().map(|&flag| flag.into()).collect(),
@@ -93,7 +93,7 @@ pub fn calls(job: &Job<'_, '_>) -> Result<Vec<Call>> {
 
 /// A name that a test binary will not take for a flag, even after rustdoc has split it.
 fn word(name: &str) -> Result<String> {
-    name.split(' ').try_for_each(|part| Word::try_from(part.to_owned()).map(drop))?;
+    name.split_whitespace().try_for_each(|part| Word::try_from(part.to_owned()).map(drop))?;
     Ok(name.to_owned())
 }
 

@@ -5,10 +5,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::javascript::{self, JustLog};
 use super::reports::Reports;
-use super::{Definition, Language, read};
-use crate::job::{Job, describe, reason};
+use super::{Definition, Language, javascript, read};
+use crate::job::{Job, JustLog, describe, reason};
 
 pub const NPM: Definition = Definition { language: Language::JavaScript, detect: has_npm_test, picks: None, run: npm };
 pub const MAKE: Definition = Definition { language: Language::Any, detect: has_make_test, picks: None, run: make };
@@ -54,7 +53,11 @@ fn run(job: &mut Job<'_, '_>, words: &[&str]) -> Result<()> {
     let (command, has_report) = (words.join(" "), reports.read_fresh(job, true) > 0);
     match finish.status {
         None => job.tally.error(reason(format!("the last words of {command}"), &finish.tail)),
-        Some(status) if has_report || status.code().is_none() => job.conclude(&command, &finish, true),
+        Some(status) if has_report || status.code().is_none() => {
+            // A script ends at its first failing step, and no report says what came after it.
+            job.tally.cut_short = !status.success() && !job.tally.failures.is_empty();
+            job.conclude(&command, &finish, true);
+        }
         // For a folder called `test`, make has nothing to do and says so with success.
         Some(_)
             if finish

@@ -1,1 +1,218 @@
-//! quiet_test
+//! quiet-test against each real runner.
+
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::counterpart;
+use crate::support::{Outcome, Run, Sandbox, bin_dir};
+
+struct Project {
+    sandbox: Sandbox,
+    /// Its name in projects.txt.
+    name: &'static str,
+}
+
+impl Project {
+    fn new(name: &'static str) -> Self {
+        let project = Self { sandbox: Sandbox::repository(), name };
+        project.write_files(name);
+        if matches!(name, "jest" | "vitest") {
+            let modules = counterpart("runners/node_modules");
+            std::os::unix::fs::symlink(modules, project.sandbox.project.join("node_modules")).unwrap();
+        }
+        project.sandbox.write(".gitignore", "/target\n/build\n/.curbs\n");
+        project
+    }
+
+    fn write_files(&self, folder: &str) -> &Self {
+        let files = include_str!("projects.txt").split("\n-- ").filter_map(|file| file.split_once(" --\n"));
+        let own = files.filter_map(|(path, text)| Some((path.strip_prefix(folder)?.strip_prefix('/')?, text)));
+        assert!(own.map(|(path, text)| self.sandbox.write(path, format!("{text}\n"))).count() > 0, "no {folder}");
+        self
+    }
+
+    fn with(&self, overlay: &str) -> &Self {
+        self.write_files(&format!("{}+{overlay}", self.name))
+    }
+
+    fn command(&self, arguments: &str) -> Run {
+        let inherited = std::env::var_os("PATH").unwrap();
+        let ours = [bin_dir().into(), counterpart("runners/venv/bin"), counterpart("runners/conda/bin")];
+        let path = std::env::join_paths(ours.into_iter().chain(std::env::split_paths(&inherited))).unwrap();
+        let rustup = std::env::var_os("RUSTUP_HOME")
+            .map_or_else(|| std::env::home_dir().unwrap().join(".rustup"), PathBuf::from);
+        self.sandbox
+            .command(&format!("quiet-test {arguments}"))
+            .env("PATH", path)
+            .env("RUSTUP_HOME", rustup)
+            .env("GOCACHE", counterpart("runners").join("go-cache"))
+            .env("GRADLE_USER_HOME", self.sandbox.home.join(".gradle"))
+    }
+
+    fn run(&self, arguments: &str) -> Outcome {
+        self.command(arguments).run()
+    }
+
+    /// A failure is reported with its place and values, and can be run alone.
+    fn fails_at(&self, place: &str) -> &Self {
+        self.run("").expect(1).has("FAIL 1 failed, 1 passed, 1 skipped in").has(place).has("7001").has("7007");
+        self.run("--failed").expect(1).has("FAIL 1 failed in").has("(partial run)").has(place);
+        self
+    }
+
+    /// Once mended, the project passes in one line and has its receipt.
+    fn passes_once_mended(&self, file: &str) -> &Self {
+        self.sandbox.write(file, self.sandbox.read(file).replace("7001", "7007"));
+        self.run("check").expect(1);
+        assert_eq!(self.run("").expect(0).has("PASS 2 passed, 1 skipped in").all().lines().count(), 1);
+        self.run("check").expect(0);
+        self
+    }
+
+    fn picks(&self, arguments: &str) -> &Self {
+        self.run(arguments).expect(0).has("PASS 1 passed in").has("(partial run)");
+        self
+    }
+
+    fn breaks_with(&self, overlay: &str, reason: &str) -> &Self {
+        assert!(self.with(overlay).run("").expect(4).has(reason).stdout.starts_with("ERROR "));
+        self
+    }
+
+    /// SIGTERM during a test that hangs gets a report which names it.
+    fn names_the_stuck_test(&self, name: &str) {
+        let child = self.with("hang").command("").0.stdout(Stdio::piped()).spawn().unwrap();
+        let started = Instant::now();
+        while !self.sandbox.project.join("stuck").exists() {
+            assert!(started.elapsed() < Duration::from_secs(300), "the test never started");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let report = String::from_utf8_lossy(&output.stdout);
+        assert!(
+            report.starts_with("ERROR interrupted;") && report.contains(&format!("was running: {name}\n")),
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn cargo() {
+    let project = Project::new("rust");
+    project
+        .fails_at("sums at src/lib.rs:3")
+        .picks("-k fine")
+        .picks("src/lib.rs::fine")
+        .passes_once_mended("src/lib.rs");
+    project.breaks_with("exit", "was running: exits").breaks_with("crash", "SIGABRT");
+    project.breaks_with("broken", "tests/extra.rs:1").names_the_stuck_test("stuck");
+}
+
+#[test]
+fn nextest() {
+    let project = Project::new("rust");
+    project.sandbox.write(".config/nextest.toml", "[profile.default.junit]\npath = 'own.xml'\n");
+    project.fails_at("sums at src/lib.rs:3").picks("-p shop -k fine").passes_once_mended("src/lib.rs");
+    project.with("crash").run("").expect(1).has("dies").has("SIGABRT");
+    project.breaks_with("broken", "nosuchthing").names_the_stuck_test("stuck");
+}
+
+#[test]
+fn doctests_are_part_of_a_full_run() {
+    let project = Project::new("rust");
+    for arguments in ["--runner cargo", "--runner nextest", "--failed"] {
+        project.with("doctest").run(arguments).expect(1).has("total (line 1) at src/lib.rs:").has("7007");
+    }
+}
+
+#[test]
+fn pytest() {
+    let project = Project::new("pytest");
+    project.fails_at("test_sums at test_cart.py:3").picks("-k fine").picks("test_cart.py::test_fine");
+    project.with("xdist").run("").expect(1).has("FAIL 1 failed, 1 passed, 1 skipped").has("test_cart.py:3");
+    project.write_files("pytest").passes_once_mended("test_cart.py");
+    project.with("coverage").run("").expect(1).has("Required test coverage of 100% not reached");
+    project.breaks_with("exit", "was running: test_extra.py::test_exits").breaks_with("broken", "nosuchthing");
+    project.names_the_stuck_test("test_extra.py::test_stuck");
+}
+
+#[test]
+fn unittest() {
+    let project = Project::new("unittest");
+    project.fails_at("tests/test_cart.py:3").picks("-k fine").picks("test_cart.Cart.test_fine");
+    project.picks("tests/test_cart.py::Cart.test_fine").passes_once_mended("tests/test_cart.py");
+    project.breaks_with("exit", "test_exits").breaks_with("broken", "nosuchthing");
+    project.names_the_stuck_test("test_extra.Extra.test_stuck");
+}
+
+#[test]
+fn a_dotted_name_calls_no_function() {
+    let project = Project::new("unittest");
+    project.sandbox.write("tool.py", "class Tool:\n    def wipe(self=None): open('wiped', 'w')\n");
+    project.run("tool.Tool.wipe").expect(4).has("no tests ran");
+    assert!(!project.sandbox.project.join("wiped").exists());
+}
+
+#[test]
+fn go() {
+    let project = Project::new("go");
+    project.fails_at("TestSums/of_1001 at cart/cart_test.go:3").picks("TestFine");
+    project.picks("-p example.com/shop/cart -k Fine").passes_once_mended("cart/cart_test.go");
+    project.breaks_with("exit", "was running: TestExits").breaks_with("broken", "extra/extra_test.go:2");
+}
+
+#[test]
+fn jest() {
+    let project = Project::new("jest");
+    project
+        .fails_at("cart (big) > sums at cart.test.js:3")
+        .picks("cart.test.js -k fine")
+        .passes_once_mended("cart.test.js");
+    project.breaks_with("broken", "nosuchthing").breaks_with("only", "a forgotten .only");
+    project.with("exit").run("extra.test.js").expect(4).has("was running: extra.test.js::exits");
+}
+
+#[test]
+fn vitest() {
+    let project = Project::new("vitest");
+    project
+        .fails_at("cart (big) > sums at cart.test.js:3")
+        .picks("cart.test.js -k fine")
+        .passes_once_mended("cart.test.js");
+    project.breaks_with("broken", "nosuchthing").breaks_with("only", "a forgotten .only");
+}
+
+#[test]
+fn node() {
+    let project = Project::new("node");
+    project.fails_at("sums at cart.test.js:3").picks("cart.test.js::fine").passes_once_mended("cart.test.js");
+    project.breaks_with("exit", "extra.test.js::exits").breaks_with("broken", "nosuchthing");
+    project.names_the_stuck_test("extra.test.js::stuck");
+}
+
+#[test]
+fn maven() {
+    let project = Project::new("java");
+    project.with("maven").fails_at("shop.CartTest.sums at src/test/java/shop/CartTest.java:3");
+    project.passes_once_mended("src/test/java/shop/CartTest.java").breaks_with("exit", "was running: shop.ExtraTest");
+}
+
+#[test]
+fn gradle() {
+    Project::new("java").with("gradle").fails_at("shop.CartTest.sums at src/test/java/shop/CartTest.java:3");
+}
+
+#[test]
+fn npm_and_make_go_by_exit_status() {
+    let project = Project::new("node");
+    project.sandbox.write("package.json", r#"{ "scripts": { "test": "echo checked && true" } }"#);
+    project.sandbox.write("Makefile", "test:\n\t@echo 'error: 7007 is not 7001'; false\n");
+    project.run("").expect(0).has("PASS npm by exit status only");
+    project.run("--runner make").expect(1).has("by exit status only").has("7007 is not 7001");
+    project.sandbox.sh("mkdir test");
+    project.run("--runner make").expect(4).has("'test' is up to date");
+}

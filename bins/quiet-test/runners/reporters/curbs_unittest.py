@@ -100,7 +100,11 @@ def is_picked(test: Any, pick: dict[str, str]) -> bool:
     path = os.path.abspath(pick.get("path", "."))
     if failed_to_load(test):
         module = test._testMethodName
-        return name.startswith(module) or not name and (os.path.isdir(path) or path.endswith(module.replace(".", "/") + ".py"))
+        return (
+            name.startswith(module)
+            or not name
+            and (os.path.isdir(path) or path.endswith(module.replace(".", "/") + ".py"))
+        )
     file = os.path.abspath(getattr(sys.modules.get(type(test).__module__), "__file__", None) or path)
     is_inside = "path" not in pick or f"{file}/".startswith(f"{path}/")
     return is_inside and (not name or f".{name}." in f".{test.id()}.")

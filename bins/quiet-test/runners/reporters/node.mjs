@@ -35,9 +35,8 @@ function reportTest(state, test) {
 export default async function* (events) {
   let [state, current] = [fresh(), undefined];
   for await (const { type, data } of events) {
-    const running = { file: data.file, name: data.name && !isFile(data) ? data.name : undefined };
-    if (type === "test:dequeue") emit("start", running);
-    else if (type === "test:complete") emit("leave", running);
+    if (type === "test:dequeue" && isFile(data)) emit("start", { file: data.file });
+    else if (type === "test:complete" && isFile(data) && !data.details.error?.signal) emit("leave", { file: data.file });
     else if (type === "test:stderr") state.said = (state.said + data.message).slice(-KEPT_OUTPUT);
     else if (type === "test:diagnostic" && /^(Error|Warning): /.test(data.message)) state.said += `${data.message}\n`;
     else if (type === "test:start" && !isFile(data)) {
@@ -49,7 +48,6 @@ export default async function* (events) {
         reportFile(data.file === current ? state : { ...state, results: 0 }, data);
         state = fresh();
       } else reportTest(state, data);
-      emit("leave", running);
     }
   }
   emit("end");

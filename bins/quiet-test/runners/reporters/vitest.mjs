@@ -5,9 +5,11 @@ const { emit, explain } = createRequire(import.meta.url)("./events.cjs");
 
 function describe(error) {
   const frames = error.stacks?.map(({ file, line, column }) => `    at ${file}:${line}:${column}`);
-  const text = frames?.length ? [`${error.name}: ${error.message}`, ...frames].join("\n") : explain(error);
+  const stack = frames?.length ? [`${error.name}: ${error.message}`, ...frames].join("\n") : error.stack;
+  const text = explain({ message: error.message, cause: error.cause, stack });
   // For short values the message already has both.
-  const isRepeated = [error.expected, error.actual].every((value) => error.message?.includes(String(value).replaceAll('"', "")));
+  const isSaid = (value) => error.message?.includes(String(value).replaceAll('"', ""));
+  const isRepeated = isSaid(error.expected) && isSaid(error.actual);
   return error.diff && !isRepeated ? `${text}\n${error.diff}` : text;
 }
 

@@ -1,0 +1,110 @@
+//! `quiet-test check` and the stop hook, which must always agree.
+
+use serde_json::{Value, json};
+
+use super::flaky::quarantine;
+use super::{FAILS, PASSES, rescript, scripted};
+use crate::support::Sandbox;
+
+fn stop(sandbox: &Sandbox, sent_back: bool) -> Value {
+    let event = json!({ "hook_event_name": "Stop", "cwd": sandbox.project, "stop_hook_active": sent_back });
+    let answer = sandbox.command("curbs hook stop").dir(&sandbox.home).stdin(event.to_string()).run().expect(0);
+    if answer.stdout.is_empty() { Value::Null } else { answer.json() }
+}
+
+#[track_caller]
+fn blocks(sandbox: &Sandbox, reason: &str) {
+    let answer = stop(sandbox, false);
+    assert_eq!(answer["decision"], "block");
+    assert_eq!(answer["reason"], sandbox.run("quiet-test check").expect(1).has(reason).stdout.trim_end());
+}
+
+#[track_caller]
+fn lets_go(sandbox: &Sandbox) {
+    sandbox.run("quiet-test check").expect(0);
+    assert_eq!(stop(sandbox, false)["decision"], Value::Null);
+}
+
+#[test]
+fn only_a_full_pass_of_this_very_tree_counts() {
+    let sandbox = scripted(PASSES);
+    lets_go(&sandbox);
+    sandbox.write("cart.py", "1");
+    blocks(&sandbox, "no test has run\n  cart.py\nnext: run `quiet-test`");
+    sandbox.run("quiet-test -k fine").expect(0);
+    blocks(&sandbox, "the last run was partial");
+    sandbox.run("quiet-test").expect(0);
+    lets_go(&sandbox);
+    for (edit, undo) in [
+        ("printf 2 > cart.py", "printf 1 > cart.py"),
+        ("touch data.json", "rm data.json"),
+        ("rm test_cart.py", "touch test_cart.py"),
+        ("chmod +x cart.py", "chmod -x cart.py"),
+    ] {
+        sandbox.sh(edit);
+        blocks(&sandbox, "files have changed since the last run");
+        sandbox.sh(undo);
+        lets_go(&sandbox);
+    }
+    rescript(&sandbox, FAILS);
+    sandbox.run("quiet-test").expect(1);
+    blocks(&sandbox, "the last run said: FAIL 1 failed");
+}
+
+#[test]
+fn committing_neither_spoils_a_pass_nor_stands_in_for_one() {
+    for branch in ["git switch -qc work", "true", "git update-ref refs/remotes/origin/main HEAD"] {
+        let sandbox = scripted(&format!("mkdir -p __pycache__; echo $$ > __pycache__/x; echo $$ > out.log; {PASSES}"));
+        sandbox.sh(&format!("{branch}; echo 1 > cart.py; ln -s cart.py link"));
+        sandbox.run("quiet-test").expect(0);
+        sandbox.sh("git add -A; git commit -qm tested");
+        lets_go(&sandbox);
+        sandbox.sh("echo 2 > cart.py; git commit -qam untested");
+        blocks(&sandbox, "cart.py");
+    }
+}
+
+#[test]
+fn an_edit_during_the_run_leaves_no_receipt() {
+    let sandbox = scripted(&format!("echo edit >> test_cart.py; {PASSES}"));
+    sandbox.run("quiet-test").expect(0).has("no receipt for the stop hook: test_cart.py changed during the run");
+    blocks(&sandbox, "test_cart.py");
+}
+
+#[test]
+fn the_users_policy_says_which_paths_need_no_test() {
+    let sandbox = scripted(PASSES);
+    sandbox.sh("mkdir docs; echo new >> README.md; echo new > docs/guide.md");
+    lets_go(&sandbox);
+    sandbox.write("docs/logo.svg", "");
+    blocks(&sandbox, "docs/logo.svg");
+    sandbox.policy("tests.exempt = ['*.md', 'docs/']");
+    lets_go(&sandbox);
+    sandbox.policy("tests.exempt = []");
+    blocks(&sandbox, "README.md");
+}
+
+#[test]
+fn a_quarantine_counts_once_committed_and_is_reported() {
+    let sandbox = scripted(FAILS);
+    sandbox.sh("git switch -qc work");
+    sandbox.write(".curbs.toml", quarantine("2999-01-01"));
+    sandbox.run("quiet-test").expect(0);
+    blocks(&sandbox, "the quarantine of test_cart.py::sums, which is not committed");
+    sandbox.sh("git add .; git commit -qm quarantine");
+    let said = "quarantined on this branch: test_cart.py::sums until 2999-01-01 (races the clock)";
+    sandbox.run("quiet-test check").expect(0).has(said);
+    assert_eq!(stop(&sandbox, false), json!({ "systemMessage": said }));
+}
+
+#[test]
+fn the_hook_never_loops() {
+    let sandbox = scripted(PASSES);
+    for (file, text) in [("cart.py", "1"), (".curbs.toml", "not toml")] {
+        sandbox.write(file, text);
+        assert_eq!(stop(&sandbox, false)["decision"], "block");
+        let second = stop(&sandbox, true);
+        assert!(second["decision"].is_null() && second["systemMessage"].is_string());
+    }
+    assert_eq!(stop(&Sandbox::new(), false), Value::Null);
+}

@@ -1,0 +1,102 @@
+//! Replays what the real runners wrote for a project with one pass, one skip and one failure.
+//!
+//! The streams are from cargo 1.95, nextest 0.9, pytest 9, Python 3.11, go 1.26, jest 30, vitest 4,
+//! node 20, Surefire 2.22 and Gradle 4.4, with the project's folder written as ROOT.
+
+use std::path::Path;
+
+use super::steady;
+use crate::support::{Outcome, Sandbox};
+
+/// The stream, named after its runner; the program that the runner starts; and where that program's report goes.
+const RUNNERS: [(&str, &str, &str); 10] = [
+    ("cargo.txt", "cargo", "/dev/stdout"),
+    ("nextest.xml", "cargo", "$SCRATCH/junit.xml"),
+    ("pytest.jsonl", "python3", "$SCRATCH/events.jsonl"),
+    ("unittest.jsonl", "python3", "$SCRATCH/events.jsonl"),
+    ("go.txt", "go", "/dev/stdout"),
+    ("jest.jsonl", "jest", "$SCRATCH/events.jsonl"),
+    ("vitest.jsonl", "vitest", "$SCRATCH/events.jsonl"),
+    ("node.jsonl", "node", "$SCRATCH/events.jsonl"),
+    ("maven.xml", "mvn", "target/surefire-reports/TEST-shop.xml"),
+    ("gradle.xml", "gradle", "build/test-results/test/TEST-shop.xml"),
+];
+
+fn stream(name: &str) -> String {
+    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/quiet_test/streams").join(name))
+        .unwrap()
+}
+
+struct Replay {
+    sandbox: Sandbox,
+    runner: &'static str,
+}
+
+impl Replay {
+    fn new((file, program, report): (&'static str, &str, &str)) -> Self {
+        let (sandbox, runner) = (Sandbox::new(), file.split('.').next().unwrap());
+        sandbox.write("go.mod", "module example.com/shop\n");
+        sandbox.write("../printed", if runner == "nextest" { stream("nextest.txt") } else { String::new() });
+        let script = format!(
+            r#"case "$*" in
+                *--doc*) echo 'error: no library targets found'; exit 101;;
+            esac
+            SCRATCH=$(echo ~/curbs-*); mkdir -p "$(dirname {report})"
+            cat ~/printed; sed "s|ROOT|$PWD|g" ~/stream >> {report}; exit $STATUS"#
+        );
+        sandbox.stub("pytest", "");
+        sandbox.stub(program, &script);
+        Self { sandbox, runner }
+    }
+
+    fn run(&self, stream: &str, status: u8) -> Outcome {
+        self.sandbox.write("../stream", stream);
+        let command = self.sandbox.command(&format!("quiet-test --runner {}", self.runner));
+        command.env("TMPDIR", &self.sandbox.home).env("STATUS", status.to_string()).run()
+    }
+}
+
+#[test]
+fn each_runner_reports_the_same_story() {
+    let report = |entry: (&'static str, _, _)| {
+        let report = Replay::new(entry).run(&stream(entry.0), 1).expect(1).has("FAIL 1 failed, 1 passed, 1 skipped in");
+        format!("# {}\n{}", entry.0, steady(&report.stdout))
+    };
+    insta::assert_snapshot!(RUNNERS.map(report).join("\n"));
+}
+
+#[test]
+fn a_report_cut_short_is_no_pass_even_with_status_0() {
+    for entry in RUNNERS {
+        let (replay, whole) = (Replay::new(entry), stream(entry.0));
+        let ends: Vec<_> = whole.match_indices('\n').map(|(end, _)| end + 1).collect();
+        for end in ends.iter().step_by(ends.len().div_ceil(8)).chain([&0, &whole.len()]) {
+            let outcome = replay.run(&whole[..*end], 0);
+            assert!(matches!(outcome.code, 1 | 4), "{} cut at {end}: {}", entry.0, outcome.all());
+        }
+    }
+}
+
+#[test]
+fn lines_that_a_rust_test_forges_change_nothing() {
+    let (replay, real) = (Replay::new(RUNNERS[0]), stream("cargo.txt"));
+    let passed = "test result: ok. 3 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.00s\n";
+    let nested = format!("   Doc-tests other\n\nrunning 3 tests\ntest ghost ... ok\n{passed}");
+    for (place, forged) in [("---- sums stdout ----\n", &nested[..]), ("test fine ... ok\n", passed)] {
+        let outcome = replay.run(&real.replace(place, &format!("{place}{forged}")), 101);
+        outcome.expect(1).has("FAIL 1 failed, 1 passed, 1 skipped").has("sums at src/lib.rs:3");
+    }
+}
+
+#[test]
+fn stale_and_damaged_junit_files_are_not_believed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pom.xml", "<project/>");
+    sandbox.write("target/surefire-reports/TEST-old.xml", "<testsuite><testcase name='old'/></testsuite>");
+    sandbox.stub("mvn", "");
+    sandbox.run("quiet-test").expect(4).has("no tests ran");
+    sandbox.stub("mvn", "echo '<testsuite><testcase name=\"a\"/>' > target/surefire-reports/TEST-new.xml");
+    sandbox.run("quiet-test").expect(4).has("TEST-new.xml: malformed XML");
+    sandbox.stub("mvn", "echo '<suites/>' > target/surefire-reports/TEST-new.xml");
+    sandbox.run("quiet-test").expect(4).has("not a JUnit report");
+}
