@@ -26,6 +26,8 @@ pub struct Simple {
     pub words: Vec<String>,
     /// Whether it reads the output of the command before it.
     pub piped: bool,
+    /// Whether a shell expands one of its words, or feeds it a file.
+    pub needs_shell: bool,
 }
 
 impl Line {
@@ -46,6 +48,7 @@ impl Line {
                     let target = tokens.nth(operands - 1).map_or("", Token::to_str);
                     line.writes_file |= text.contains('>') && text != ">&" && target != "/dev/null";
                     line.intricate = true;
+                    current.needs_shell |= text.starts_with('<');
                 }
                 Token::Operator(..) => {
                     line.intricate |= !matches!(text, "&&" | "||" | ";" | "|" | "\n");
@@ -54,7 +57,10 @@ impl Line {
                 }
                 Token::Word(..) if tokens.peek().is_some_and(|next| is_descriptor(token, next)) => {}
                 Token::Word(..) => {
+                    let was_intricate = std::mem::take(&mut line.intricate);
                     nested.extend(line.note_expansions(text));
+                    current.needs_shell |= line.intricate;
+                    line.intricate |= was_intricate;
                     match variable_name(text) {
                         Some(name) if current.words.is_empty() => current.variables.push(name.to_owned()),
                         _ if current.words.is_empty() && KEYWORDS.contains(&text) => line.intricate = true,

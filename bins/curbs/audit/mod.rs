@@ -1,8 +1,45 @@
-//! Audits the agents.
+//! `curbs audit` and `curbs suggest`: what the agents may do, and what they keep asking for.
+//!
+//! An audit reads each agent's files into a [`Survey`]. Every section of the report is then worked
+//! out from the surveys alone.
+
+mod checks;
+mod concern;
+mod coverage;
+mod harm;
+mod markdown;
+mod memory;
+mod permissions;
+mod report;
+mod secrets;
+mod suggest;
+mod survey;
 
 use anyhow::Result;
-use curbs::Exit;
+use curbs::agents::Agent;
+use curbs::cli::curbs::audit::{Audit, Command};
+use curbs::output::{DEFAULT_BUDGET, Output};
+use curbs::policy::Policy;
+use curbs::{Exit, files};
 
-pub fn run(command: curbs::cli::curbs::audit::Command) -> Result<Exit> {
-    match command {}
+use self::report::Report;
+use self::survey::Survey;
+
+pub fn run(command: Command) -> Result<Exit> {
+    let policy = Policy::load(None)?;
+    match command {
+        Command::Audit(request) => audit(&policy, &request),
+        Command::Suggest(request) => suggest::run(&policy, &request),
+    }
+}
+
+fn audit(policy: &Policy, request: &Audit) -> Result<Exit> {
+    let surveys = Agent::ALL.map(|agent| Survey::take(agent, policy.project()));
+    let report = Report::new(policy, surveys.into_iter().collect::<Result<_>>()?, request)?;
+    if let Some(file) = &report.saved_to {
+        files::replace_entry(file, markdown::render(&report).as_bytes())?;
+    }
+    // The JSON is the whole report, for a program; the text is a summary.
+    let budget = if request.output.json { 0 } else { DEFAULT_BUDGET };
+    Output::new(request.output, budget).print(&report)
 }

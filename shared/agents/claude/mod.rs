@@ -106,6 +106,19 @@ pub fn state_file() -> Result<PathBuf> {
     Ok(files::dir_from_env("CLAUDE_CONFIG_DIR", "")?.join(".claude.json"))
 }
 
+/// The folder of transcripts and memory for sessions started in `dir`. Claude Code shortens a long
+/// name and adds a hash of its own, so such a folder is found by its start.
+pub fn project_dir(dir: &Path) -> Result<PathBuf> {
+    const MAX_NAME: usize = 200;
+    let letter = |unit| char::from_u32(u32::from(unit)).filter(char::is_ascii_alphanumeric).unwrap_or('-');
+    let name: String = dir.to_string_lossy().encode_utf16().map(letter).collect();
+    let projects = Agent::Claude.home()?.join("projects");
+    let shortened = name.get(..MAX_NAME).and_then(|start| {
+        projects.read_dir().ok()?.flatten().find(|entry| entry.file_name().to_string_lossy().starts_with(start))
+    });
+    Ok(shortened.map_or_else(|| projects.join(&name), |entry| entry.path()))
+}
+
 /// Whether [`state_file`] says that the user trusts the project at `root`. Until then Claude Code
 /// obeys the project's denies but not its allows.
 pub fn trusts_project(state: &Value, root: &Path) -> bool {

@@ -42,6 +42,25 @@ impl Rule {
         self.specifier().filter(|_| self.tool() == "Bash")
     }
 
+    /// Whether this rule surely matches every call that `other` does.
+    pub fn covers(&self, other: &Self) -> bool {
+        let (Some(wide), Some(narrow)) = (self.specifier(), other.specifier()) else { return false };
+        let (tool, other_tool) = (self.tool(), other.tool());
+        if tool != other_tool {
+            let server = tool.trim_end_matches("__*");
+            return tool.starts_with("mcp__") && other_tool.strip_prefix(server).is_some_and(|it| it.starts_with("__"));
+        }
+        if wide == "*" || wide == narrow || tool != "Bash" {
+            let folder = wide.strip_suffix("**").filter(|folder| folder.ends_with('/'));
+            return wide == "*" || wide == narrow || folder.is_some_and(|folder| narrow.starts_with(folder));
+        }
+        // Only a wildcard can match the other rule's `*`, taken as text.
+        match narrow.strip_suffix(":*").or(narrow.strip_suffix(" *")) {
+            Some(prefix) => self.fits(prefix) && self.fits(&format!("{prefix} *")),
+            None => self.fits(narrow),
+        }
+    }
+
     /// Whether a `Bash` rule's pattern fits this very text, with no shell syntax considered.
     pub fn fits(&self, command: &str) -> bool {
         let Some(pattern) = self.pattern() else { return false };

@@ -90,6 +90,9 @@ impl Config {
             format!("line {}: {}", before.matches('\n').count() + 1, error.message())
         })?;
         shape::check(&values, CONFIG)?;
+        if values.get("profile").is_some() {
+            return Err("`profile` is no longer supported; use `--profile NAME` with NAME.config.toml".into());
+        }
         Ok(Self { values })
     }
 

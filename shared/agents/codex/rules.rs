@@ -179,8 +179,10 @@ impl PrefixRule {
 /// The rule in Starlark, without its justification.
 impl fmt::Display for PrefixRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let token =
-            |any_of: &Vec<String>| if let [only] = &any_of[..] { json!(only) } else { json!(any_of) }.to_string();
+        let token = |any_of: &Vec<String>| {
+            let words = any_of.iter().map(|word| json!(word).to_string()).collect::<Vec<_>>().join(", ");
+            if any_of.len() == 1 { words } else { format!("[{words}]") }
+        };
         let tokens: Vec<_> = self.pattern.iter().map(token).collect();
         write!(f, "prefix_rule(pattern=[{}], decision=\"{}\")", tokens.join(", "), self.decision.word(Agent::Codex))
     }

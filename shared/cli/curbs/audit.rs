@@ -1,4 +1,72 @@
 //! `curbs audit` and `curbs suggest`.
 
-#[derive(clap::Subcommand)]
-pub enum Command {}
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand, ValueEnum};
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use jiff::{Span, Timestamp};
+
+use crate::cli::OutputFlags;
+
+#[derive(Subcommand)]
+pub enum Command {
+    Audit(Audit),
+    Suggest(Suggest),
+}
+
+/// Show what Claude Code and Codex may do here, and rank what to worry about
+#[derive(Args)]
+#[command(after_help = "Examples:
+  curbs audit
+  curbs audit --out ~/agent-audit
+  curbs audit --fail-on high")]
+pub struct Audit {
+    /// Write the full report to DIR/report.md
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+
+    /// Exit 1 if there is a concern of this severity or worse
+    #[arg(long, value_enum, value_name = "SEVERITY")]
+    pub fail_on: Option<Threshold>,
+
+    /// List every concern with all its evidence, not only the ten worst
+    #[arg(long)]
+    pub all: bool,
+
+    #[command(flatten)]
+    pub output: OutputFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Threshold {
+    High,
+    Medium,
+}
+
+/// Rank the commands that the agents repeated, prompted for or printed most, with their replacements
+#[derive(Args)]
+#[command(after_help = "Examples:
+  curbs suggest
+  curbs suggest --since 7d --top 20")]
+pub struct Suggest {
+    /// How far back to look: an age (12h, 30d, 2w) or a date (2026-01-31, in UTC)
+    #[arg(long, value_name = "WHEN", default_value = "30d", value_parser = moment)]
+    pub since: Timestamp,
+
+    /// How many commands to list; 0 is all of them
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    pub top: usize,
+
+    #[command(flatten)]
+    pub output: OutputFlags,
+}
+
+fn moment(text: &str) -> Result<Timestamp, &'static str> {
+    let now = Timestamp::now().to_zoned_datetime(TimeZone::UTC);
+    let by_age = text.parse::<Span>().and_then(|age| now.checked_sub(age.abs()));
+    let moment = by_age.or_else(|_| text.parse::<Date>()?.to_zoned_datetime(TimeZone::UTC));
+    moment
+        .map(|moment| moment.timestamp())
+        .map_err(|_| "give an age such as 12h, 30d or 2w, or a date such as 2026-01-31")
+}

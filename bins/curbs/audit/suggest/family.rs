@@ -1,0 +1,101 @@
+//! Names the family of a command: `git -C x log -5` and `git log --stat` are both `git log`.
+
+use curbs::agents::shell::basename;
+
+/// These only arrange for other commands.
+const GLUE: [&str; 13] =
+    ["cd", "echo", "printf", "export", "set", "true", "sleep", "test", "[", "[[", "source", ".", "exit"];
+const FILE_TOOLS: [&str; 16] = [
+    "cat", "ls", "grep", "rg", "find", "head", "tail", "sed", "wc", "nl", "pwd", "tree", "diff", "stat", "which", "jq",
+];
+/// Their first argument is a file, host or pattern.
+const NO_SUBCOMMAND: [&str; 12] =
+    ["rm", "cp", "mv", "mkdir", "touch", "chmod", "curl", "ssh", "pytest", "jest", "psql", "tsc"];
+/// Their subcommands have subcommands.
+const TWO_LEVELS: [&str; 6] = ["aws", "gh", "glab", "gcloud", "az", "kubectl"];
+const GROUPS: [&str; 3] = ["run", "compose", "exec"];
+const INTERPRETERS: [&str; 6] = ["python", "python3", "node", "bash", "sh", "ruby"];
+/// Flags that may stand before a subcommand, and take a value.
+const VALUE_FLAGS: [&str; 10] =
+    ["-C", "-c", "-n", "-R", "-f", "--profile", "--region", "--context", "--namespace", "--repo"];
+const MAX_WORD: usize = 60;
+
+pub fn is_file_tool(program: &str) -> bool {
+    FILE_TOOLS.contains(&program)
+}
+
+/// A command without the `timeout 60` or `time` in front of it.
+pub fn untimed(mut words: &[String]) -> &[String] {
+    while let [first, rest @ ..] = words
+        && matches!(&**first, "timeout" | "time" | "nice" | "nohup")
+    {
+        words =
+            &rest[rest.iter().take_while(|word| word.starts_with(|c: char| c == '-' || c.is_ascii_digit())).count()..];
+    }
+    words
+}
+
+/// A command without the `uv run`, `npx` or `python -m` that finds its program.
+pub fn unlaunched(words: &[String]) -> &[String] {
+    let [program, second, _, ..] = words else {
+        return words.strip_prefix(&["npx".to_owned()]).filter(|rest| !rest.is_empty()).unwrap_or(words);
+    };
+    match (basename(program), &**second) {
+        ("npx" | "bunx", name) if !name.starts_with('-') => &words[1..],
+        ("uv" | "poetry" | "pipenv", "run") | ("pnpm" | "bundle", "exec") => unlaunched(&words[2..]),
+        (python, "-m") if python.starts_with("python") => &words[2..],
+        _ => words,
+    }
+}
+
+/// `None` for a command that is not worth ranking.
+pub fn of(words: &[String]) -> Option<String> {
+    let (program, arguments) = unlaunched(words).split_first()?;
+    let program = basename(program);
+    let is_name =
+        |word: &str| word.len() <= MAX_WORD && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_:./+".contains(c));
+    if GLUE.contains(&program) || !is_name(program) {
+        return None;
+    }
+    let (mut family, mut arguments) = (vec![program], arguments.iter().map(String::as_str));
+    if INTERPRETERS.contains(&program) {
+        family.extend(arguments.next().filter(|script| is_name(script)));
+        return Some(family.join(" "));
+    }
+    let mut levels = if TWO_LEVELS.contains(&program) {
+        2
+    } else {
+        usize::from(!is_file_tool(program) && !NO_SUBCOMMAND.contains(&program))
+    };
+    while let Some(word) = arguments.next().filter(|_| levels > 0) {
+        let is_subcommand = word.len() <= MAX_WORD && word.starts_with(|c: char| c.is_ascii_lowercase());
+        if VALUE_FLAGS.contains(&word) {
+            arguments.next();
+        } else if is_subcommand && word.chars().all(|c| c.is_ascii_lowercase() || "-_:23".contains(c)) {
+            levels -= usize::from(!(GROUPS.contains(&word) && family.len() == 1 && levels == 1));
+            family.push(word);
+        } else if !(word.starts_with('+') || word == "--no-pager" || word.starts_with("--") && word.contains('=')) {
+            break;
+        }
+    }
+    Some(family.join(" "))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn spellings_of_one_command_share_a_family() {
+        for (line, family) in [
+            ("git -C sub --no-pager log -5", "git log"),
+            ("timeout 60 uv run python -m pytest tests", "pytest"),
+            ("aws --profile dev ec2 describe-instances --query x", "aws ec2 describe-instances"),
+            ("npm run build:web -- --watch", "npm run build:web"),
+            ("cargo +nightly test parser", "cargo test"),
+            ("python3 tools/gen.py a", "python3 tools/gen.py"),
+            ("grep needle src", "grep"),
+            ("mytool --token abc", "mytool"),
+        ] {
+            assert_eq!(super::of(super::untimed(&shlex::split(line).unwrap())).unwrap(), family);
+        }
+    }
+}

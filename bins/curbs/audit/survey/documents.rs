@@ -1,0 +1,121 @@
+//! Markdown that steers an agent: instructions, skills and subagents, and what they cost.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use curbs::agents::{self, Agent, Decision, claude};
+use regex::Regex;
+use serde::Serialize;
+
+use super::{Matcher, Survey};
+use crate::audit::concern::{Kind, Severity};
+
+/// Claude Code lists no more of a skill's description than this.
+const MAX_DESCRIPTION: usize = 1536;
+const BYTES_PER_TOKEN: usize = 4;
+
+/// What one file adds to every session.
+#[derive(Serialize)]
+pub struct Cost {
+    pub file: String,
+    pub bytes: usize,
+    pub loaded_bytes: usize,
+    pub estimated_tokens: usize,
+}
+
+impl Survey {
+    pub(super) fn add_cost(&mut self, path: &Path, bytes: usize, loaded_bytes: usize) {
+        let estimated_tokens = loaded_bytes.div_ceil(BYTES_PER_TOKEN);
+        self.inventory.context.push(Cost { file: self.show(path), bytes, loaded_bytes, estimated_tokens });
+    }
+
+    /// Records a file of which the agent loads only `loaded` bytes, because of `limit`.
+    pub(super) fn add_limited(&mut self, path: &Path, text: &str, loaded: usize, limit: &str) {
+        self.add_cost(path, text.len(), loaded);
+        if loaded < text.trim_end().len() {
+            let (lines, agent) = (text.lines().count(), self.agent);
+            let detail =
+                format!("{} bytes in {lines} lines, of which {agent} loads {loaded} bytes: {limit}", text.len());
+            self.findings.push(Kind::OverSize.at(Severity::Medium, &self.place(path, ""), detail));
+        }
+    }
+
+    pub(super) fn read_skills(&mut self, dir: &Path) {
+        let mut skills: Vec<_> =
+            dir.read_dir().into_iter().flatten().flatten().map(|it| it.path().join("SKILL.md")).collect();
+        skills.sort();
+        for path in skills.iter().filter(|path| path.exists()) {
+            self.read_skill(path, path.parent().unwrap_or(path));
+        }
+    }
+
+    /// A skill or slash command, called after `named`.
+    pub(super) fn read_skill(&mut self, path: &Path, named: &Path) {
+        static TOOL: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"[A-Za-z_][\w*-]*(?:\((?:[^()]|\([^()]*\))*\))?").expect("the pattern is valid")
+        });
+        let Some(text) = self.read_prose(path) else { return };
+        let (fields, _) = front_matter(&text);
+        self.inventory.skills.push(stem(named));
+        if fields.get("disable-model-invocation").is_none_or(|hidden| hidden != "true") {
+            self.add_cost(path, text.len(), fields.get("description").map_or(0, String::len).min(MAX_DESCRIPTION));
+        }
+        let allowed = fields.get("allowed-tools").filter(|_| self.agent == Agent::Claude);
+        for tool in allowed.iter().flat_map(|tools| TOOL.find_iter(tools)) {
+            let rule = Matcher::Claude(claude::Rule::new(Decision::Allow, tool.as_str()));
+            self.add_rule(self.place(path, "allowed-tools"), rule, Some("while the skill is in use"));
+        }
+    }
+
+    /// One of Claude Code's subagents. Its `tools` only narrow, but its mode can bypass prompts.
+    pub(super) fn read_subagent(&mut self, path: &Path) {
+        let Some(text) = self.read_prose(path) else { return };
+        let (fields, _) = front_matter(&text);
+        self.inventory.subagents.push(stem(path));
+        self.add_cost(path, text.len(), fields.get("description").map_or(0, String::len));
+        if fields.get("permissionMode").is_some_and(|mode| mode == "bypassPermissions") {
+            let detail = "bypassPermissions: this subagent never asks";
+            self.findings.push(Kind::BypassMode.at(Severity::High, &self.place(path, "permissionMode"), detail));
+        }
+    }
+}
+
+/// The fields of a document's front matter as plain text, and its body. A list or nested table
+/// becomes its lines, joined.
+pub fn front_matter(text: &str) -> (HashMap<&str, String>, &str) {
+    let mut fields: HashMap<&str, String> = HashMap::new();
+    let Some((head, body)) = text.strip_prefix("---").and_then(|rest| rest.split_once("\n---")) else {
+        return (fields, text);
+    };
+    let mut key = "";
+    for line in head.lines().filter(|line| !line.trim_start().starts_with('#')) {
+        let mut value = line;
+        if let Some((name, rest)) = line.split_once(':').filter(|_| !line.starts_with([' ', '\t', '-'])) {
+            (key, value) = (name.trim(), rest);
+        }
+        let field = fields.entry(key).or_default();
+        *field = format!("{field} {}", value.trim().trim_matches(['"', '\''])).trim().to_owned();
+    }
+    (fields, body.trim_start_matches('-').trim_start())
+}
+
+/// The Markdown files in `dir` and the folders below it.
+pub(super) fn markdown_below(dir: &Path) -> Vec<PathBuf> {
+    const MAX_FOLDERS: usize = 1000;
+    let (mut folders, mut seen) = (vec![dir.to_owned()], std::collections::HashSet::new());
+    let mut found = Vec::new();
+    while let Some(folder) = folders.pop().filter(|_| seen.len() < MAX_FOLDERS) {
+        if folder.canonicalize().is_ok_and(|real| seen.insert(real)) {
+            found.extend(agents::files_in(&folder, "md"));
+            folders
+                .extend(folder.read_dir().into_iter().flatten().flatten().map(|it| it.path()).filter(|it| it.is_dir()));
+        }
+    }
+    found.sort();
+    found
+}
+
+pub(super) fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -1,0 +1,202 @@
+//! Everything that one agent's files say, read once.
+
+mod claude;
+mod codex;
+mod documents;
+mod files;
+mod rule;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use curbs::agents::codex::{NetworkRule, Trust};
+use curbs::agents::{self, Agent, Handler, Scope, shell};
+use curbs::policy::Project;
+use curbs::process::{self, Spawn};
+use serde::Serialize;
+use serde_json::Value;
+
+pub use documents::{Cost, front_matter};
+pub use files::{File, Place, Status};
+pub use rule::{Entry, Matcher, RuleSet};
+
+use super::concern::Finding;
+use super::secrets;
+
+/// The part of a survey that the report lists as it is.
+#[derive(Default, Serialize)]
+pub struct Inventory {
+    pub version: Option<String>,
+    pub model: Option<String>,
+    pub plugins: Vec<String>,
+    pub skills: Vec<String>,
+    pub subagents: Vec<String>,
+    pub files: Vec<File>,
+    /// What goes into every session before any work.
+    pub context: Vec<Cost>,
+    /// What no file can show.
+    pub unknown: Vec<&'static str>,
+}
+
+pub struct Survey {
+    pub agent: Agent,
+    pub root: PathBuf,
+    pub home: PathBuf,
+    pub inventory: Inventory,
+    /// The settings files, the one that wins first.
+    pub layers: Vec<Layer>,
+    pub rules: Vec<Entry>,
+    /// Codex's `host_executable` declarations.
+    pub executables: std::collections::BTreeMap<String, Vec<String>>,
+    pub network: Vec<(Place, NetworkRule)>,
+    pub hooks: Vec<Hook>,
+    pub servers: Vec<Server>,
+    pub memories: Vec<Memory>,
+    /// What came to light while reading.
+    pub findings: Vec<Finding>,
+}
+
+pub struct Layer {
+    pub file: String,
+    pub scope: Scope,
+    pub values: Value,
+}
+
+pub struct Hook {
+    pub place: Place,
+    pub handler: Handler,
+    pub trust: Trust,
+    /// Why the agent does not load it at present.
+    pub dormant: Option<&'static str>,
+}
+
+/// An MCP server. Its arguments, variables and headers are never kept: they are where credentials sit.
+pub struct Server {
+    pub place: Place,
+    pub name: String,
+    /// The program that starts it, or its host.
+    pub through: String,
+}
+
+/// A file of notes that the agent wrote for itself.
+pub struct Memory {
+    pub path: PathBuf,
+    pub text: String,
+    /// Whether its notes are about this project, so that the paths in them can be checked.
+    pub of_project: bool,
+}
+
+impl Survey {
+    pub fn take(agent: Agent, project: &Project) -> Result<Self> {
+        let (inventory, layers, rules, executables, network, hooks, servers, memories, findings) = Default::default();
+        let (root, home) = (project.root().to_owned(), curbs::files::home()?);
+        let mut survey = Self {
+            agent,
+            root,
+            home,
+            inventory,
+            layers,
+            rules,
+            executables,
+            network,
+            hooks,
+            servers,
+            memories,
+            findings,
+        };
+        survey.inventory.version = version(agent, project.root());
+        match agent {
+            Agent::Claude => survey.read_claude(project.dir())?,
+            Agent::Codex => survey.read_codex(project.dir())?,
+        }
+        survey.inventory.model = survey.setting("model").and_then(|(_, model)| model.as_str()).map(String::from);
+        survey.inventory.unknown.extend([
+            "launch flags, aliases and environment variables, which can override any file",
+            "approvals given for one session only",
+            "policy delivered by device management or by the vendor's server",
+            "a firewall, container or virtual machine around the agent",
+            "what each MCP server, and each credential on this machine, is able to do",
+        ]);
+        Ok(survey)
+    }
+
+    /// Whether the agent is installed, or has settings of its own here.
+    pub fn in_use(&self) -> bool {
+        let broken = |file: &File| matches!(file.status, Status::Dropped | Status::Unreadable);
+        let configured = !(self.layers.is_empty() && self.rules.is_empty() && self.hooks.is_empty());
+        self.inventory.version.is_some() || configured || self.inventory.files.iter().any(broken)
+    }
+
+    /// Each file's value for a dotted key, the one that wins first.
+    pub fn settings<'a>(&'a self, key: &'a str) -> impl Iterator<Item = (Place, &'a Value)> {
+        self.layers.iter().filter_map(move |layer| {
+            let value = key.split('.').try_fold(&layer.values, |table, name| table.get(name))?;
+            Some((Place { file: layer.file.clone(), key: key.into() }, value))
+        })
+    }
+
+    pub fn setting<'a>(&'a self, key: &'a str) -> Option<(Place, &'a Value)> {
+        self.settings(key).next()
+    }
+
+    /// The strings of a list that is merged across files.
+    pub fn listed<'a>(&'a self, key: &'a str) -> impl Iterator<Item = (Place, &'a str)> {
+        self.settings(key).flat_map(|(place, list)| {
+            list.as_array().into_iter().flatten().filter_map(move |item| Some((place.clone(), item.as_str()?)))
+        })
+    }
+
+    /// Whether the winning file sets `key` to `value`, and where.
+    pub fn sets(&self, key: &str, value: impl Into<Value>) -> Option<Place> {
+        let wanted = value.into();
+        self.setting(key).filter(|(_, found)| **found == wanted).map(|(place, _)| place)
+    }
+
+    fn add_layer(&mut self, path: &Path, scope: Scope, values: Value) {
+        self.note_secrets(path, "", &values);
+        self.layers.push(Layer { file: self.show(path), scope, values });
+    }
+
+    fn add_hooks(
+        &mut self,
+        path: &Path,
+        handlers: Vec<Handler>,
+        trust: impl Fn(&Handler) -> Trust,
+        dormant: Option<&'static str>,
+    ) {
+        for handler in handlers {
+            self.hooks.push(Hook { place: self.place(path, handler.key()), trust: trust(&handler), handler, dormant });
+        }
+    }
+
+    fn add_servers(&mut self, path: &Path, key: &str, servers: &Value) {
+        for (name, server) in servers.as_object().into_iter().flatten().filter(|(_, server)| server["enabled"] != false)
+        {
+            let program = server["command"].as_str().and_then(|command| command.split_whitespace().next());
+            let authority =
+                server["url"].as_str().and_then(|url| url.split_once("://")?.1.split(['/', '?', '#']).next());
+            let through = program.map(shell::basename).or(authority.and_then(|it| it.rsplit('@').next()));
+            let through = secrets::withhold(through.unwrap_or("unknown"));
+            self.servers.push(Server { place: self.place(path, format!("{key}.{name}")), name: name.clone(), through });
+        }
+    }
+
+    fn add_memories(&mut self, dir: &Path, of_project: bool) {
+        for path in agents::files_in(dir, "md") {
+            if let Some(text) = self.read_prose(&path) {
+                self.memories.push(Memory { path, text, of_project });
+            }
+        }
+    }
+}
+
+/// Asks the installed client, in a scratch home: both write to theirs when they start.
+fn version(agent: Agent, project: &Path) -> Option<String> {
+    let program = process::find_trusted(agent.program(), project).ok()?;
+    let scratch = tempfile::tempdir().ok()?;
+    let spawn = Spawn::new(&program, scratch.path(), Duration::from_secs(10)).args(["--version"]);
+    let answer = spawn.inherit_env(|name| name == "PATH").env("HOME", scratch.path()).capture().ok()?;
+    let answer = String::from_utf8_lossy(&answer.stdout);
+    answer.split_whitespace().find(|word| word.starts_with(|c: char| c.is_ascii_digit())).map(String::from)
+}
