@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::reports::{Reports, jvm_patterns};
+use super::reports::{Reports, UNREPORTED, jvm_patterns};
 use super::{Definition, Language, Picks};
 use crate::job::{Job, Logged, Reader, reason};
 use crate::selection::plain_name;
@@ -54,6 +54,8 @@ fn run(job: &mut Job<'_, '_>) -> Result<()> {
     } else if output.failed_tasks > output.tasks_with_failed_tests {
         let own = finish.tail.lines().take_while(|line| *line != "* Try:").filter(|line| !line.ends_with(" STARTED"));
         job.tally.error(reason("build", &own.collect::<Vec<_>>().join("\n")));
+    } else if !output.failed.is_empty() && job.tally.failures.is_empty() && job.tally.flaky.is_empty() {
+        job.tally.problem(UNREPORTED);
     }
     job.conclude("gradle", &finish, true);
     Ok(())

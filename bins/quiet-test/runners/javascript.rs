@@ -1,14 +1,15 @@
-//! What the JavaScript runners share: package.json, its test script, and node_modules.
+//! What the JavaScript runners share: finding them, and running them as the test script would.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use curbs::process::{self, Spawn};
-use serde_json::Value;
+use curbs::process::Spawn;
 
-use super::{file_names, read};
-use crate::job::{Job, JustLog};
+use super::package::{Call, Script, manifest, test_script};
+use super::{events, file_names};
+use crate::job::{Job, JustLog, describe, reason};
 use crate::selection::{Selection, escape_pattern};
 use crate::suites::folders;
 
@@ -28,44 +29,10 @@ const DROPPED_FLAGS: [&str; 9] = [
 const PATH_FLAGS: &str =
     "-c -r --config --require --import --loader --experimental-loader --env-file --dir --root --rootDir";
 
-pub fn manifest(dir: &Path) -> Value {
-    serde_json::from_str(read(&dir.join("package.json")).trim_start_matches('\u{feff}')).unwrap_or_default()
-}
-
-/// The project's `npm test`, unless that is npm's placeholder.
-pub fn test_script(dir: &Path) -> Option<String> {
-    manifest(dir)["scripts"]["test"].as_str().filter(|script| !script.contains("no test specified")).map(String::from)
-}
-
-/// A test script that is one plain call of a runner.
-#[derive(Default)]
-struct Call {
-    variables: Vec<(String, String)>,
-    program: String,
-    arguments: Vec<String>,
-}
-
-impl Call {
-    fn of(dir: &Path) -> Option<Self> {
-        let script = test_script(dir).filter(|script| !script.contains([';', '&', '|', '<', '>', '$', '`', '\n']))?;
-        let mut words =
-            shlex::split(&script)?.into_iter().filter(|word| word != "cross-env" && word != "npx").peekable();
-        let mut variables = Vec::new();
-        while let Some(assignment) = words.next_if(|word| word.contains('=')) {
-            variables.extend(assignment.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())));
-        }
-        Some(Self { variables, program: words.next()?, arguments: words.collect() })
-    }
-
-    fn runs(&self, tool: &str) -> bool {
-        self.program == tool && (tool != "node" || self.arguments.iter().any(|word| word == "--test"))
-    }
-}
-
 /// Whether the test script calls `tool` or, with no such script, the project depends on or configures it.
 pub fn uses(dir: &Path, tool: &str) -> bool {
     if test_script(dir).is_some() {
-        return Call::of(dir).is_some_and(|call| call.runs(tool));
+        return Script::of(dir).is_some_and(|script| script.call.runner == tool);
     }
     let manifest = manifest(dir);
     let is_configured = || file_names(dir).iter().any(|name| name.starts_with(&format!("{tool}.config.")));
@@ -87,37 +54,46 @@ pub fn locate_package(dir: &Path, name: &str) -> Option<PathBuf> {
     [dir.to_owned()].into_iter().chain(children).chain(grandchildren).find(|dir| manifest(dir)["name"] == name)
 }
 
-/// `tool` as the test script would start it, after any `pretest`, and that script's arguments.
-pub fn command(job: &mut Job<'_, '_>, tool: &str) -> Result<(Spawn, Vec<String>)> {
+/// Runs `tool` as the test script would, between that script's other steps. `complete` gets the
+/// script's arguments for the tool, and adds them and its own.
+pub fn run(job: &mut Job<'_, '_>, tool: &str, complete: impl FnOnce(Spawn, Vec<String>) -> Spawn) -> Result<()> {
     job.provide("events.cjs", include_str!("reporters/events.cjs"))?;
-    let bins: Vec<_> =
-        job.dir.ancestors().map(|dir| dir.join("node_modules/.bin")).filter(|bin| bin.is_dir()).collect();
-    let program =
-        bins.iter().map(|bin| bin.join(tool)).find(|program| program.exists()).or_else(|| process::find(tool));
+    let inherited = std::env::var_os("PATH").unwrap_or_default();
+    let bins = job.dir.ancestors().map(|dir| dir.join("node_modules/.bin")).filter(|bin| bin.is_dir());
+    let path = std::env::join_paths(bins.chain(std::env::split_paths(&inherited)))?;
+    let program = which::which_in(tool, Some(&path), job.dir).ok();
     let program =
         program.with_context(|| format!("{tool} is not in node_modules or on PATH; install the project's packages"))?;
-    let call = Call::of(job.dir).filter(|call| call.runs(tool)).unwrap_or_default();
-    if manifest(job.dir)["scripts"]["pretest"].is_string() {
-        let finish = job.run(job.command(&job.find("npm")?)?.args(["run", "pretest"]), &mut JustLog)?;
-        job.conclude("npm run pretest", &finish, true);
+    let Script { before, call, after } =
+        Script::of(job.dir).filter(|script| script.call.runner == tool).unwrap_or_default();
+    before.iter().try_for_each(|step| run_step(job, step, &path))?;
+    let spawn = call
+        .variables
+        .iter()
+        .fold(job.command(&program)?.env("PATH", &path), |spawn, (name, value)| spawn.env(name, value));
+    let (finish, is_whole) = events::run(job, complete(spawn, script_arguments(job, &call)?))?;
+    job.conclude(tool, &finish, is_whole);
+    after.iter().try_for_each(|step| run_step(job, step, &path))
+}
+
+fn run_step(job: &mut Job<'_, '_>, step: &str, path: &OsStr) -> Result<()> {
+    let finish = job.run(job.command(Path::new("/bin/sh"))?.env("PATH", path).args(["-c", step]), &mut JustLog)?;
+    if let Some(status) = finish.status.filter(|status| !status.success()) {
+        job.tally.gate(reason(format!("`{step}` {}", describe(status)), &finish.tail));
     }
-    let arguments = script_arguments(job, &call.arguments)?;
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let spawn =
-        job.command(&program)?.env("PATH", std::env::join_paths(bins.into_iter().chain(std::env::split_paths(&path)))?);
-    Ok((call.variables.iter().fold(spawn, |spawn, (name, value)| spawn.env(name, value)), arguments))
+    Ok(())
 }
 
 /// The script's arguments with globs expanded as its shell would, less its tests if ours are named.
-fn script_arguments(job: &Job<'_, '_>, words: &[String]) -> Result<Vec<String>> {
-    let (script, mut kept) = (test_script(job.dir).unwrap_or_default(), Vec::new());
+fn script_arguments(job: &Job<'_, '_>, call: &Call) -> Result<Vec<String>> {
+    let (words, mut kept) = (&call.arguments, Vec::new());
     for (index, word) in words.iter().enumerate() {
         let is_value = index > 0 && PATH_FLAGS.split(' ').any(|flag| flag == words[index - 1]);
         let is_test = !is_value && !word.starts_with('-') && (word.contains('*') || job.dir.join(word).exists());
         let is_dropped = DROPPED_FLAGS.contains(&word.split('=').next().unwrap_or_default());
         if is_dropped || (is_test && !job.selection.paths().is_empty()) {
             continue;
-        } else if word.contains('*') && script.split_whitespace().any(|unquoted| unquoted == word) {
+        } else if word.contains('*') && call.text.split_whitespace().any(|unquoted| unquoted == word) {
             let shell = Spawn::new(Path::new("/bin/sh"), job.dir, Duration::from_secs(60));
             let found = shell.args(["-c", r#"printf '%s\0' $0"#, word]).capture()?.stdout;
             kept.extend(String::from_utf8_lossy(&found).split_terminator('\0').map(String::from));

@@ -1,8 +1,10 @@
 //! jest, through a reporter of ours.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
-use super::{Definition, Language, Picks, events, javascript};
+use super::{Definition, Language, Picks, javascript};
 use crate::job::Job;
 use crate::selection::escape_pattern;
 
@@ -15,19 +17,15 @@ pub const DEFINITION: Definition = Definition {
 
 fn run(job: &mut Job<'_, '_>) -> Result<()> {
     let reporter = job.provide("jest.cjs", include_str!("reporters/jest.cjs"))?;
-    let (spawn, own_arguments) = javascript::command(job, "jest")?;
-    let selection = job.selection;
-    let pattern = |path: &String| {
-        escape_pattern(&job.dir.join(path).components().as_path().to_string_lossy().replace("/./", "/"))
-    };
+    let (dir, selection) = (job.dir, job.selection);
+    let pattern = |path: &String| escape_pattern(&dir.join(path).components().collect::<PathBuf>().to_string_lossy());
     // Paths come first, or a flag that takes a list would swallow them.
-    let spawn = spawn
-        .args(selection.paths().iter().map(pattern))
-        .args(own_arguments)
-        .args(["--reporters=default", &format!("--reporters={reporter}"), "--passWithNoTests", "--no-color"])
-        .args([if selection.fail_fast { "--bail=1" } else { "--bail=0" }])
-        .args(javascript::name_pattern(selection).map(|pattern| format!("--testNamePattern={pattern}")));
-    let (finish, is_whole) = events::run(job, spawn)?;
-    job.conclude("jest", &finish, is_whole);
-    Ok(())
+    javascript::run(job, "jest", |spawn, own_arguments| {
+        spawn
+            .args(selection.paths().iter().map(pattern))
+            .args(own_arguments)
+            .args(["--reporters=default", &format!("--reporters={reporter}"), "--passWithNoTests", "--no-color"])
+            .args([if selection.fail_fast { "--bail=1" } else { "--bail=0" }])
+            .args(javascript::name_pattern(selection).map(|pattern| format!("--testNamePattern={pattern}")))
+    })
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::reports::{Reports, jvm_patterns};
+use super::reports::{Reports, UNREPORTED, jvm_patterns};
 use super::{Definition, Language, Picks};
 use crate::job::{Job, Logged, Reader, reason};
 use crate::tally::Tally;
@@ -17,8 +17,11 @@ pub const DEFINITION: Definition = Definition {
 };
 
 /// Told to carry on after failures, Surefire 2 also carries on after these, and the build succeeds.
-const CRASHES: [&str; 3] =
-    ["terminated without properly saying goodbye", "There was a timeout", "Error occurred in starting fork"];
+const CRASHES: [&str; 3] = [
+    "terminated without properly saying goodbye",
+    "timeout or other error in the fork",
+    "Error occurred in starting fork",
+];
 
 fn is_report(path: &Path) -> bool {
     path.parent().is_some_and(|dir| dir.ends_with("surefire-reports")) && !path.ends_with("testng-results.xml")
@@ -55,6 +58,9 @@ fn run(job: &mut Job<'_, '_>) -> Result<()> {
         job.tally.problem("the JVM that ran the tests ended before they did");
     } else if finish.status.is_some() {
         job.tally.running.clear();
+        if output.has_failures && job.tally.failures.is_empty() {
+            job.tally.problem(UNREPORTED);
+        }
     }
     if output.has_broken_goal {
         let own = finish.tail.lines().take_while(|line| !line.ends_with("-> [Help 1]") || line.contains("Failed"));
@@ -71,6 +77,7 @@ fn run(job: &mut Job<'_, '_>) -> Result<()> {
 #[derive(Default)]
 struct Output {
     has_crashed: bool,
+    has_failures: bool,
     /// A goal failed for some other reason than a test.
     has_broken_goal: bool,
     skipped_a_module: bool,
@@ -86,10 +93,11 @@ impl Reader for Output {
         } else if let Some((_, class)) = plain.rsplit_once(" in ").filter(|_| plain.starts_with("Tests run: ")) {
             tally.running.remove(class);
         } else if line.starts_with("[ERROR]") {
-            self.has_crashed |= CRASHES.iter().any(|crash| line.contains(crash));
+            self.has_failures |= plain.starts_with("There are test failures");
             self.has_broken_goal |=
                 plain.starts_with("Failed to execute goal") && !plain.contains("There are test failures");
         }
+        self.has_crashed |= CRASHES.iter().any(|crash| line.contains(crash));
         self.skipped_a_module |= line.starts_with("[INFO] ") && line.ends_with(". SKIPPED");
         Logged::AsItIs
     }

@@ -10,6 +10,7 @@ mod libtest;
 mod maven;
 mod nextest;
 mod node;
+mod package;
 mod pytest;
 mod python;
 mod reports;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Definition, Language, Picks, events, file_names, javascript, read};
+use super::{Definition, Language, Picks, file_names, javascript, package, read};
 use crate::job::Job;
 use crate::selection::escape_pattern;
 use crate::suites::folders;
@@ -22,7 +22,7 @@ fn detect(dir: &Path) -> bool {
             [dir.to_owned(), dir.join("test"), dir.join("tests")].into_iter().flat_map(|dir| test_files(&dir, 0));
         files.take(5).any(|file| read(&file).contains("node:test"))
     };
-    let has_no_script = || dir.join("package.json").exists() && javascript::test_script(dir).is_none();
+    let has_no_script = || dir.join("package.json").exists() && package::test_script(dir).is_none();
     javascript::uses(dir, "node") || (has_no_script() && imports_it())
 }
 
@@ -42,7 +42,7 @@ fn run(job: &mut Job<'_, '_>) -> Result<()> {
     const MAX_DEPTH: usize = 10;
     let reporter = job.provide("node.mjs", include_str!("reporters/node.mjs"))?;
     let preload = job.provide("node-watch.cjs", include_str!("reporters/node-watch.cjs"))?;
-    let (spawn, own_arguments) = javascript::command(job, "node")?;
+
     let selection = job.selection;
     let paths = selection.paths().into_iter().map(|path| job.dir.join(path).components().collect::<PathBuf>());
     let files: Vec<_> =
@@ -54,16 +54,15 @@ fn run(job: &mut Job<'_, '_>) -> Result<()> {
     let outermost = |name: &str| format!("^{}$", escape_pattern(name.split(" > ").next().unwrap_or(name)));
     let patterns =
         selection.filter.as_deref().map(escape_pattern).into_iter().chain(selection.names().into_iter().map(outermost));
-    let spawn = spawn
-        .args(["--test", &format!("--require={preload}")])
-        .args(["spec", &reporter].map(|name| format!("--test-reporter={name}")))
-        .args(["--test-reporter-destination=stdout"; 2])
-        .args(patterns.map(|pattern| format!("--test-name-pattern={pattern}")))
-        .args(without_reporters(own_arguments))
-        .args(files);
-    let (finish, is_whole) = events::run(job, spawn)?;
-    job.conclude("node", &finish, is_whole);
-    Ok(())
+    javascript::run(job, "node", |spawn, own_arguments| {
+        spawn
+            .args(["--test", &format!("--require={preload}")])
+            .args(["spec", &reporter].map(|name| format!("--test-reporter={name}")))
+            .args(["--test-reporter-destination=stdout"; 2])
+            .args(patterns.map(|pattern| format!("--test-name-pattern={pattern}")))
+            .args(without_reporters(own_arguments))
+            .args(files)
+    })
 }
 
 /// Node wants as many destinations as reporters, which a script that names one alone would upset.

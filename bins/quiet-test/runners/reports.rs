@@ -14,6 +14,9 @@ use crate::job::Job;
 use crate::selection::{Selection, TestId};
 use crate::tally::Tally;
 
+/// We tell a build to succeed in spite of failed tests, so its word for them must agree with its reports.
+pub const UNREPORTED: &str = "the build says that tests failed, but no JUnit file in the usual place has them";
+
 const MAX_DEPTH: usize = 8;
 const NOT_SEARCHED: [&str; 9] =
     ["node_modules", "src", "classes", "test-classes", "venv", "vendor", "deps", "incremental", "site-packages"];

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::reports::Reports;
-use super::{Definition, Language, javascript, read};
+use super::{Definition, Language, package, read};
 use crate::job::{Job, JustLog, describe, reason};
 
 pub const NPM: Definition = Definition { language: Language::JavaScript, detect: has_npm_test, picks: None, run: npm };
@@ -20,7 +20,7 @@ fn has_npm_test(dir: &Path) -> bool {
         let has = |word: &str| script.split(' ').any(|other| other == word);
         !script.contains(['&', ';']) && (fans_out.into_iter().any(has) || (has("pnpm") && has("-r")))
     };
-    javascript::test_script(dir).is_some_and(|script| !delegates(&script))
+    package::test_script(dir).is_some_and(|script| !delegates(&script))
 }
 
 fn has_make_test(dir: &Path) -> bool {
@@ -63,7 +63,7 @@ fn run(job: &mut Job<'_, '_>, words: &[&str]) -> Result<()> {
             if finish
                 .tail
                 .lines()
-                .any(|line| line.starts_with("make") && line.contains("'test'") && !line.contains("***")) =>
+                .any(|line| line.starts_with("make: ") && line.contains("'test'") && !line.contains("***")) =>
         {
             job.tally.problem(finish.tail.trim());
         }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Definition, Language, Picks, events, javascript};
+use super::{Definition, Language, Picks, javascript};
 use crate::job::Job;
 
 pub const DEFINITION: Definition = Definition {
@@ -14,16 +14,14 @@ pub const DEFINITION: Definition = Definition {
 
 fn run(job: &mut Job<'_, '_>) -> Result<()> {
     let reporter = job.provide("vitest.mjs", include_str!("reporters/vitest.mjs"))?;
-    let (spawn, own_arguments) = javascript::command(job, "vitest")?;
     let selection = job.selection;
-    let spawn = spawn
-        .args(["run"])
-        .args(selection.paths().iter().filter(|path| *path != "./."))
-        .args(own_arguments.iter().filter(|word| !matches!(&word[..], "run" | "--run" | "watch" | "dev")))
-        .args(["--reporter=default", &format!("--reporter={reporter}"), "--passWithNoTests", "--allowOnly=false"])
-        .args([if selection.fail_fast { "--bail=1" } else { "--bail=0" }])
-        .args(javascript::name_pattern(selection).map(|pattern| format!("--testNamePattern={pattern}")));
-    let (finish, is_whole) = events::run(job, spawn)?;
-    job.conclude("vitest", &finish, is_whole);
-    Ok(())
+    javascript::run(job, "vitest", |spawn, own_arguments| {
+        spawn
+            .args(["run"])
+            .args(selection.paths().iter().filter(|path| *path != "./."))
+            .args(own_arguments.iter().filter(|word| !matches!(&word[..], "run" | "--run" | "watch" | "dev")))
+            .args(["--reporter=default", &format!("--reporter={reporter}"), "--passWithNoTests", "--allowOnly=false"])
+            .args([if selection.fail_fast { "--bail=1" } else { "--bail=0" }])
+            .args(javascript::name_pattern(selection).map(|pattern| format!("--testNamePattern={pattern}")))
+    })
 }

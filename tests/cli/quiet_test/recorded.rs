@@ -89,6 +89,16 @@ fn lines_that_a_rust_test_forges_change_nothing() {
 }
 
 #[test]
+fn a_maven_build_that_succeeds_after_a_crash_or_a_hidden_failure_is_no_pass() {
+    let replay = Replay::new(RUNNERS[8]);
+    for said in ["The forked VM terminated without properly saying goodbye.", "[ERROR] There are test failures."] {
+        replay.sandbox.write("../printed", format!("{said}\n[INFO] BUILD SUCCESS\n"));
+        replay.sandbox.sh("rm -rf target");
+        replay.run("<testsuite><testcase name='a'/></testsuite>", 0).expect(4).has("1 passed");
+    }
+}
+
+#[test]
 fn stale_and_damaged_junit_files_are_not_believed() {
     let sandbox = Sandbox::new();
     sandbox.write("pom.xml", "<project/>");

@@ -27,7 +27,10 @@ fn a_project_names_its_runner() {
         ("package.json", r#"{"scripts":{"test":"cross-env A=b jest --ci"}}"#, "jest:"),
         ("package.json", "\u{feff}{\"devDependencies\":{\"vitest\":\"4\"}}", "vitest:"),
         ("package.json", r#"{"scripts":{"test":"node --test"}}"#, "node:"),
-        ("package.json", r#"{"scripts":{"test":"tsc && jest"}}"#, "npm:"),
+        ("package.json", r#"{"scripts":{"test":"tsc && npm run unit","unit":"jest"}}"#, "jest:"),
+        ("package.json", r#"{"scripts":{"test":"cd app && jest"}}"#, "npm:"),
+        ("package.json", r#"{"scripts":{"test":"jest && jest -c e2e.js"}}"#, "npm:"),
+        ("package.json", r#"{"scripts":{"test":"npm run test"}}"#, "npm:"),
         ("pom.xml", "", "maven:"),
         ("build.gradle.kts", "", "gradle:"),
         ("Makefile", "all:\nlint test: all\n", "make:"),
@@ -75,6 +78,19 @@ fn suites_are_summed_and_the_worst_decides() {
     sandbox.run("quiet-test").expect(0).has("PASS 2 passed in");
     sandbox.stub("npm", "echo '1 failing'; exit 1");
     sandbox.run("quiet-test").expect(1).has("by exit status only").has("1 failing");
+}
+
+#[test]
+fn the_other_steps_of_a_test_script_run_and_count() {
+    let sandbox = Sandbox::new();
+    sandbox.write("package.json", r#"{"scripts":{"pretest":"touch built","test":"jest --ci && lint"}}"#);
+    sandbox.stub("lint", "echo 'error: unused import'; exit 2");
+    sandbox.stub(
+        "jest",
+        r#"test -e built -a $1 = --ci && printf '{"event":"%s"}\n' pass end >> $(echo ~/curbs-*/events.jsonl)"#,
+    );
+    let outcome = sandbox.command("quiet-test").env("TMPDIR", &sandbox.home).run().expect(1);
+    outcome.has("FAIL 1 passed, 1 check failed").has("`lint` exited with status 2\n  error: unused import");
 }
 
 #[test]

@@ -1,0 +1,80 @@
+//! Reads package.json, and finds the call of a runner in its test script.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::read;
+
+const RUNNERS: [&str; 3] = ["jest", "vitest", "node"];
+/// How deep scripts may call scripts.
+const MAX_DEPTH: usize = 4;
+
+pub fn manifest(dir: &Path) -> Value {
+    serde_json::from_str(read(&dir.join("package.json")).trim_start_matches('\u{feff}')).unwrap_or_default()
+}
+
+/// The project's `npm test`, unless that is npm's placeholder.
+pub fn test_script(dir: &Path) -> Option<String> {
+    manifest(dir)["scripts"]["test"].as_str().filter(|script| !script.contains("no test specified")).map(String::from)
+}
+
+/// A test script with one plain call of a runner, such as `npm run lint && jest --ci`.
+#[derive(Default)]
+pub struct Script {
+    /// The shell commands before and after the call, `pretest` and `posttest` among them.
+    pub before: Vec<String>,
+    pub after: Vec<String>,
+    pub call: Call,
+}
+
+#[derive(Default)]
+pub struct Call {
+    pub text: String,
+    pub variables: Vec<(String, String)>,
+    pub runner: String,
+    pub arguments: Vec<String>,
+}
+
+impl Script {
+    pub fn of(dir: &Path) -> Option<Self> {
+        let mut before = steps(&manifest(dir)["scripts"], "test", MAX_DEPTH)?;
+        let mut calls = before.iter().enumerate().filter_map(|(index, step)| Some((index, Call::parse(step)?)));
+        let (Some((index, call)), None) = (calls.next(), calls.next()) else { return None };
+        let after = before.split_off(index + 1);
+        before.pop();
+        Some(Self { before, after, call })
+    }
+}
+
+/// The commands that a script comes to. `None` if they cannot be run one by one.
+fn steps(scripts: &Value, name: &str, depth: usize) -> Option<Vec<String>> {
+    let mut all = Vec::new();
+    let script = scripts[name].as_str().filter(|_| depth > 0)?;
+    let parts = [scripts[format!("pre{name}")].as_str(), Some(script), scripts[format!("post{name}")].as_str()];
+    for step in parts.into_iter().flatten().flat_map(|part| part.split("&&")).map(str::trim) {
+        let words = shlex::split(step).filter(|_| !step.contains([';', '&', '|', '<', '>', '$', '`', '(', '\n']))?;
+        match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            ["cd" | "export" | "source" | "." | "set", ..] => return None,
+            ["npm" | "pnpm" | "yarn", "run", inner] | ["pnpm" | "yarn", inner] if scripts[inner].is_string() => {
+                all.extend(steps(scripts, inner, depth - 1).unwrap_or_else(|| vec![step.to_owned()]));
+            }
+            _ => all.push(step.to_owned()),
+        }
+    }
+    Some(all)
+}
+
+impl Call {
+    fn parse(step: &str) -> Option<Self> {
+        let mut words = shlex::split(step)?.into_iter().filter(|word| word != "cross-env" && word != "npx").peekable();
+        let mut variables = Vec::new();
+        while let Some(assignment) = words.next_if(|word| word.contains('=')) {
+            variables.extend(assignment.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())));
+        }
+        let runner = words.next().filter(|program| RUNNERS.contains(&&program[..]))?;
+        let arguments: Vec<_> = words.collect();
+        let runs_tests = runner != "node" || arguments.iter().any(|word| word == "--test");
+        runs_tests.then(|| Self { text: step.to_owned(), variables, runner, arguments })
+    }
+}
