@@ -1,5 +1,7 @@
 //! `safe-aws SERVICE OPERATION --flags…`
 
+use std::mem::ManuallyDrop;
+
 use anyhow::{Result, bail, ensure};
 use curbs::cli::safe_aws::{Format, PagingFlags};
 use curbs::error::nearest;
@@ -60,7 +62,8 @@ pub fn run(context: &Context, service: &str, words: &[String]) -> Result<Exit> {
     if !is_one_page && !context.printer.has_query() {
         arrange_pages(context, &operation, &mut answer);
     }
-    print(context, &operation, session.origin(), &answer)
+    // The process is about to end, and freeing a large answer piece by piece would only delay that.
+    print(context, &operation, session.origin(), &ManuallyDrop::new(answer))
 }
 
 /// A mistyped command of ours looks like an unknown service.

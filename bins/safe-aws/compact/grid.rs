@@ -1,5 +1,6 @@
 //! A tab-separated table. A column that is the same in every row is said once, above it.
 
+use std::borrow::Borrow;
 use std::collections::HashMap;
 
 use curbs::output::Page;
@@ -44,10 +45,11 @@ impl Grid {
     }
 
     /// A column for every field that some object has.
-    pub fn of_objects(objects: &[Value]) -> Self {
+    pub fn of_objects(objects: &[impl Borrow<Value>]) -> Self {
         let (mut columns, mut places) = (Vec::new(), HashMap::new());
         for (row, object) in objects.iter().enumerate() {
-            for (key, field) in object.as_object().into_iter().flatten().filter(|(_, field)| !is_blank(field)) {
+            for (key, field) in object.borrow().as_object().into_iter().flatten().filter(|(_, field)| !is_blank(field))
+            {
                 let place = *places.entry(key).or_insert_with(|| {
                     columns.push((cell(&key.as_str().into()), vec![EMPTY.to_owned(); objects.len()]));
                     columns.len() - 1

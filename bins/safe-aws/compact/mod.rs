@@ -27,7 +27,11 @@ pub fn render_answer(operation: &Operation, origin: &Origin, answer: &Value, pag
         return add(page, outline::of_fields(fields.iter()));
     };
 
-    let rows = view.as_ref().map_or_else(|| answer[list_key].items().to_vec(), |view| view.rows(answer));
+    let chosen = view.as_ref().map(|view| view.rows(answer));
+    let rows: Vec<&Value> = match &chosen {
+        Some(rows) => rows.iter().map(AsRef::as_ref).collect(),
+        None => answer[list_key].items().iter().collect(),
+    };
     let noun = view.as_ref().map_or(list_key, |view| &view.noun);
     page.line(format!("{origin}: {}", counted(rows.len(), noun)));
     // What stands beside the list, such as ECS's `failures`, comes first so that it is never cut.
@@ -39,7 +43,7 @@ pub fn render_answer(operation: &Operation, origin: &Origin, answer: &Value, pag
             page.next_step(format!("every field: {}", every_field()));
             view.grid(&rows).render(noun, view.keep, page);
         }
-        (_, _) if rows.iter().all(Value::is_object) => {
+        _ if rows.iter().all(|row| row.is_object()) => {
             let mut grid = Grid::of_objects(&rows);
             let dropped = grid.narrow_to(page.room().saturating_sub(NOTICE_ROOM));
             if !dropped.is_empty() {
@@ -51,7 +55,7 @@ pub fn render_answer(operation: &Operation, origin: &Origin, answer: &Value, pag
             }
             grid.render(noun, Keep::First, page);
         }
-        _ => _ = page.list(noun, rows.iter().map(outline::cell)),
+        _ => _ = page.list(noun, rows.into_iter().map(outline::cell)),
     }
 }
 

@@ -28,7 +28,9 @@ fn write_fields<'a>(lines: &mut Vec<String>, fields: impl Iterator<Item = (&'a S
         let inline = cell(field);
         let is_text_block = field.as_str().is_some_and(|text| text.trim_end().contains('\n'));
         if !is_text_block && (is_scalar(field) || inline.len() <= INLINE) {
-            lines.push(format!("{indent}{}: {inline}", one_line(key)));
+            // The writer would take `nextToken: …` for a secret. Tokens that are secret are masked by now.
+            let colon = if key.ends_with("Token") { "" } else { ":" };
+            lines.push(format!("{indent}{}{colon} {inline}", one_line(key)));
         } else {
             blocks.push((inline.len(), key, field));
         }

@@ -52,14 +52,11 @@ impl View {
         self.rows.split(['[', '.']).next().unwrap_or_default()
     }
 
-    pub fn rows(&self, answer: &Value) -> Vec<Value> {
-        match search(&built_in(&self.rows), answer).into_owned() {
-            Value::Array(rows) => rows,
-            _ => Vec::new(),
-        }
+    pub fn rows<'a>(&self, answer: &'a Value) -> Vec<Cow<'a, Value>> {
+        built_in(&self.rows).items(answer)
     }
 
-    pub fn grid(&self, rows: &[Value]) -> Grid {
+    pub fn grid(&self, rows: &[&Value]) -> Grid {
         let column = |column: &Column| {
             let (heading, path, style) = match column {
                 Column::Plain(heading, path) => (heading, built_in(path), None),
@@ -128,7 +125,8 @@ mod tests {
             for command in views.as_table().unwrap().keys() {
                 let operation = Operation::find(service, command).unwrap();
                 let view = View::of(service, command).unwrap();
-                let rows = view.rows(&sample(operation.output(), 10));
+                let answer = sample(operation.output(), 10);
+                let rows = view.rows(&answer);
                 assert_eq!(rows.len(), 1, "{service} {command}");
                 for Column::Plain(heading, path) | Column::Styled(heading, path, _) in &view.columns {
                     let found = built_in(path).search(&rows[0]).unwrap();

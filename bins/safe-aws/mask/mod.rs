@@ -84,8 +84,7 @@ impl<'a> Masker<'a> {
         // The shape tells a map of variables from a structure, such as CodeBuild's `environment`.
         // With no shape it is taken for a map, unless it is one of a list of pairs.
         let is_map = !(is_structure || (place.in_list && hides_value.is_some()));
-        let is_sensitive =
-            place.shape.is_some_and(|shape| shape.sensitive()) && !place.field.eq_ignore_ascii_case("tags");
+        let is_sensitive = place.shape.is_some_and(|shape| shape.sensitive()) && place.holds != Holds::Tags;
         let keys_name_values = is_map && (place.holds == Holds::Named || is_sensitive);
 
         for ((name, field), (holds, part)) in fields.iter_mut().zip(judged) {
@@ -99,6 +98,10 @@ impl<'a> Masker<'a> {
                 _ if keys_name_values && self.policy.unmasks(name) => Holds::Plain,
                 _ if keys_name_values && field.is_object() && holds != Holds::Whole => Holds::Named,
                 _ if keys_name_values && !(field.is_array() && holds == Holds::Named) => Holds::Whole,
+                _ if is_map && place.holds == Holds::Tags && self.hides(name, Holds::Tags) => Holds::Whole,
+                // JSON in a string has no shape to say that a secret is text: `"password": 1234`.
+                Holds::Secret if kind.is_none() && field.is_number() => Holds::Whole,
+                _ if part == Some(Part::Value) && place.holds == Holds::Secret => Holds::Whole,
                 // Inside a string, anyone may have chosen the field's name.
                 Holds::Identifier if !is_structure => Holds::Plain,
                 holds => holds,
@@ -126,7 +129,11 @@ impl<'a> Masker<'a> {
 
     /// Whether the value called `name` goes, in a field that `holds` it.
     fn hides(&mut self, name: &str, holds: Holds) -> bool {
-        (holds == Holds::Named || self.names.is_secret(name)) && !self.policy.unmasks(name)
+        let mut words = name.split(|c: char| !c.is_alphanumeric());
+        let is_secret = holds == Holds::Named
+            || self.names.is_secret(name)
+            || (holds == Holds::Tags && words.any(|word| self.names.is_secret(word)));
+        is_secret && !self.policy.unmasks(name)
     }
 
     fn string(&mut self, text: &mut String, place: Place<'_>) {

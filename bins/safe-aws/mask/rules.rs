@@ -17,6 +17,8 @@ pub enum Holds {
     /// Nothing that may be shown.
     Whole,
     Yaml,
+    /// Named values that are shown, unless a word of the name marks a secret.
+    Tags,
     /// The public half of an access key.
     Identifier,
 }
@@ -54,6 +56,8 @@ struct Rule {
     services: Vec<String>,
     named: Vec<Pattern>,
     whole: Vec<Pattern>,
+    secret: Vec<Pattern>,
+    tags: Vec<Pattern>,
     yaml: Vec<Pattern>,
 }
 
@@ -121,9 +125,15 @@ impl Names {
     fn verdicts(&self, name: &str) -> Verdicts {
         let File { secret_names, plain_names, key_ids, pairs, rules } = &self.file;
         let among = |patterns: &[Pattern]| patterns.iter().any(|pattern| pattern.matches(name));
-        let lists = rules
-            .iter()
-            .flat_map(|rule| [(&rule.whole, Holds::Whole), (&rule.named, Holds::Named), (&rule.yaml, Holds::Yaml)]);
+        let lists = rules.iter().flat_map(|rule| {
+            [
+                (&rule.whole, Holds::Whole),
+                (&rule.named, Holds::Named),
+                (&rule.secret, Holds::Secret),
+                (&rule.tags, Holds::Tags),
+                (&rule.yaml, Holds::Yaml),
+            ]
+        });
         let mut holds = Vec::new();
         for (patterns, verdict) in lists {
             holds.extend(patterns.iter().filter(|p| p.matches(name)).map(|p| (p.parent.clone(), verdict)));

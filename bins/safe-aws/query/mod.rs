@@ -33,6 +33,11 @@ impl Query {
     pub fn search<'a>(&self, value: &'a Value) -> Result<Cow<'a, Value>> {
         Search::default().eval(&self.0, value).context("--query")
     }
+
+    /// The items of the array that this selects, or none.
+    pub fn items<'a>(&self, value: &'a Value) -> Vec<Cow<'a, Value>> {
+        Search::default().items(&self.0, value).ok().flatten().unwrap_or_default()
+    }
 }
 
 /// The AWS CLI reads a literal that is not JSON as a string: ``Key==`Name` ``.
@@ -75,10 +80,7 @@ impl Search {
                 let from_start = |length: usize| if *idx < 0 { length as i64 + *idx as i64 } else { *idx as i64 };
                 return part(at.as_array().and_then(|items| items.get(usize::try_from(from_start(items.len())).ok()?)));
             }
-            Ast::Subexpr { lhs, rhs, .. } => match self.eval(lhs, at)? {
-                Cow::Borrowed(left) => return self.eval(rhs, left),
-                Cow::Owned(left) => owned(rhs, &left)?,
-            },
+            Ast::Subexpr { lhs, rhs, .. } => return self.step(rhs, self.eval(lhs, at)?),
             Ast::Or { lhs, rhs, .. } | Ast::And { lhs, rhs, .. } => {
                 let left = self.eval(lhs, at)?;
                 return if is_true(&left) == matches!(node, Ast::Or { .. }) { Ok(left) } else { self.eval(rhs, at) };
@@ -91,20 +93,9 @@ impl Search {
                 compare(comparator, &*self.eval(lhs, at)?, &*self.eval(rhs, at)?).into()
             }
             Ast::Literal { value, .. } => serde_json::to_value(value)?,
-            Ast::Projection { lhs, rhs, .. } => match self.eval(lhs, at)?.as_array() {
-                Some(items) => {
-                    let results = items.iter().map(|item| owned(rhs, item));
-                    results.filter(|result| !matches!(result, Ok(Value::Null))).collect::<Result<_>>()?
-                }
-                None => Value::Null,
-            },
-            Ast::Flatten { node, .. } => match owned(node, at)? {
-                Value::Array(items) => items
-                    .into_iter()
-                    .flat_map(|item| if let Value::Array(inner) = item { inner } else { vec![item] })
-                    .collect(),
-                _ => Value::Null,
-            },
+            Ast::Projection { .. } | Ast::Flatten { .. } => {
+                self.items(node, at)?.map_or(Value::Null, |items| items.into_iter().map(Cow::into_owned).collect())
+            }
             Ast::ObjectValues { node, .. } => match owned(node, at)? {
                 Value::Object(fields) => fields.into_values().collect(),
                 _ => Value::Null,
@@ -127,10 +118,45 @@ impl Search {
         Ok(Cow::Owned(built))
     }
 
+    /// The items of a result, if it is an array. A chain of projections copies nothing on its way.
+    fn items<'a>(&self, node: &Ast, at: &'a Value) -> Result<Option<Vec<Cow<'a, Value>>>> {
+        Ok(match node {
+            Ast::Projection { lhs, rhs, .. } => {
+                let Some(items) = self.items(lhs, at)? else { return Ok(None) };
+                let results = items.into_iter().map(|item| self.step(rhs, item));
+                Some(
+                    results
+                        .filter(|result| !result.as_ref().is_ok_and(|value| value.is_null()))
+                        .collect::<Result<_>>()?,
+                )
+            }
+            Ast::Flatten { node, .. } => {
+                self.items(node, at)?.map(|items| items.into_iter().flat_map(spread).collect())
+            }
+            _ => Some(self.eval(node, at)?).filter(|value| value.is_array()).map(spread),
+        })
+    }
+
+    fn step<'a>(&self, node: &Ast, from: Cow<'a, Value>) -> Result<Cow<'a, Value>> {
+        match from {
+            Cow::Borrowed(from) => self.eval(node, from),
+            Cow::Owned(from) => Ok(Cow::Owned(self.eval(node, &from)?.into_owned())),
+        }
+    }
+
     fn charge(&self, value: Value) -> Result<Value> {
         self.built.set(self.built.get() + weight(&value));
         ensure!(self.built.get() <= MAX_BUILT, Error::usage(format!("the result is over {} MiB", MAX_BUILT >> 20)));
         Ok(value)
+    }
+}
+
+/// An array's items, or any other value alone.
+fn spread(value: Cow<'_, Value>) -> Vec<Cow<'_, Value>> {
+    match value {
+        Cow::Borrowed(Value::Array(items)) => items.iter().map(Cow::Borrowed).collect(),
+        Cow::Owned(Value::Array(items)) => items.into_iter().map(Cow::Owned).collect(),
+        other => vec![other],
     }
 }
 

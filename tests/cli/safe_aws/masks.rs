@@ -74,7 +74,19 @@ fn the_long_tail_is_masked_too() {
         ),
         ("sns list-subscriptions", json!({ "Subscriptions": [{ "Protocol": "https", "Endpoint": SECRET }] })),
         ("ec2 describe-vpn-connections", json!({ "vpnConnectionSet": [{ "customerGatewayConfiguration": SECRET }] })),
-        ("ec2 describe-tags", json!({ "tagSet": [{ "key": "db-password", "value": SECRET }] })),
+        ("lambda list-tags --resource r", json!({ "Tags": { "secret.prod": SECRET } })),
+        ("ssm get-parameter --name n", json!({ "Parameter": { "Name": "n", "Value": SECRET } })),
+        ("ssm get-document --name n", json!({ "Content": format!("parameters:\n  a:\n    default: {SECRET}") })),
+        (
+            "cognito-idp describe-user-pool-client --user-pool-id p --client-id c",
+            json!({ "UserPoolClient": { "ClientSecret": SECRET } }),
+        ),
+        ("glue get-connection --name n", json!({ "Connection": { "ConnectionProperties": pair } })),
+        (
+            "elbv2 describe-rules",
+            json!({ "Rules": [{ "Conditions": [{ "HttpHeaderConfig": { "Values": [SECRET] } }] }] }),
+        ),
+        ("ec2 describe-tags", json!({ "tagSet": [{ "key": "db-password-prod", "value": SECRET }] })),
     ] {
         check(call, answer, &[]);
     }
@@ -90,6 +102,7 @@ fn settings_inside_json_strings_are_masked() {
         "masterUserPassword": SECRET,
         "userData": { "value": SECRET },
         "definition": inner,
+    "value": SECRET,
     });
     let event = json!({ "CloudTrailEvent": json!({ "requestParameters": request }).to_string() });
     check("cloudtrail lookup-events", json!({ "Events": [event] }), &["resize", "UPSTREAM", "Upstream"]);
@@ -108,6 +121,7 @@ fn log_lines_lose_secret_fields_after_any_prefix() {
     let lines = [
         format!(r#"{{"user":"ann","password":"{SECRET}"}}"#),
         format!(r#"INFO {{req}} got {{"ok":1}} then {{"apiKey":"{SECRET}"}} done"#),
+        format!(r#"{{"secret":{{"value":"{SECRET}"}}}}"#),
         format!("event: {{'user': 'ann', 'password': '{SECRET}'}}"),
     ];
     let events: Vec<_> = lines.iter().map(|line| json!({ "timestamp": 1, "message": line })).collect();
@@ -187,4 +201,17 @@ fn page_tokens_and_key_ids_are_not_secrets() {
     for form in ["--output json", "--output text", "--output table"] {
         aws.run(&format!("iam list-access-keys --no-paginate {form}")).expect(0).has(&id).has(token);
     }
+}
+
+#[test]
+fn the_compact_form_shows_page_tokens() {
+    let aws = Aws::answering(json!({ "events": [], "nextBackwardToken": "b/38412345678901" }));
+    aws.run("logs get-log-events --log-group-name g --log-stream-name s").expect(0).has("b/38412345678901");
+}
+
+#[test]
+fn a_secret_may_be_a_number() {
+    let aws =
+        Aws::answering(json!({ "events": [{ "timestamp": 1, "message": r#"{"passcode":482913,"status":200}"# }] }));
+    aws.run("logs tail g").expect(0).lacks("482913").has("200");
 }
