@@ -93,7 +93,7 @@ fn planted_secrets_appear_in_no_form(moto: &Moto) {
 
 fn one_call_answers_find_the_cause(moto: &Moto) {
     let run = |line: &str| moto.command(line).run().expect(0).lacks("could not read");
-    run("safe-aws whoami").has("us-east-1, account 123456789012: arn:aws:sts::123456789012:user/moto");
+    run("safe-aws whoami").has("us-east-1, account 123456789012: arn:aws:iam::123456789012:user/robot");
     run("safe-aws why ecs prod api").has("0/3 running").has("FATAL: no such host db.intrenal").has("UPSTREAM");
     run("safe-aws why lambda resize").has("4 errors").has("KeyError: 'width'");
     run("safe-aws why stack queues").has("CREATE_COMPLETE").has("no event tells of a failure");
