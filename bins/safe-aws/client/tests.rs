@@ -32,6 +32,9 @@ fn the_plain_list_is_the_catalogue() {
         built_in.extend(service.commands().map(|command| format!("{} {command}", service.name)));
     }
     assert!(built_in == listed && listed.len() >= 6500, "{:?}", built_in.symmetric_difference(&listed));
+    let size =
+        format!("{},{:03} operations of {} services", listed.len() / 1000, listed.len() % 1000, services().count());
+    assert!(include_str!("../../../docs/aws-catalogue.md").contains(&size), "the docs must say: {size}");
 }
 
 /// A value of this shape with every member set, down to a depth.

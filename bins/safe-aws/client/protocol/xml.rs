@@ -62,6 +62,9 @@ impl<'a> Element<'a> {
         let name = source.get(1..=tag.name().0.len()).context("it is not XML")?;
         let mut element =
             Self { name: name.split_once(':').map_or(name, |(_, local)| local).into(), ..Self::default() };
+        if tag.len() == name.len() {
+            return Ok(element);
+        }
         for attribute in tag.attributes() {
             let attribute = attribute?;
             let name = format!("@{}", local(attribute.key.0)).into();
@@ -98,7 +101,7 @@ pub fn read(shape: Shape<'_>, element: &Element<'_>) -> Result<Value> {
 }
 
 fn read_structure(shape: Shape<'_>, element: &Element<'_>) -> Result<Value> {
-    let mut members = Map::new();
+    let mut members = Map::with_capacity(element.children.len().min(shape.members().size_hint().0));
     for member in shape.members().filter(|member| member.in_response_body()) {
         let name = element_name(member);
         let Some(first) = element.child(&name) else { continue };
