@@ -68,7 +68,8 @@ pub fn read_input() -> Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// Stops a tool call, and tells the model why.
+/// Stops a tool call, and tells the model why. Redacting would take half of a call's time, so the
+/// caller does that, where the reason quotes text that could hold a secret.
 pub fn deny(reason: &str) -> Result<Exit> {
     decide("deny", reason)
 }
@@ -80,7 +81,7 @@ pub fn ask(reason: &str) -> Result<Exit> {
 
 /// Sends an agent that wants to stop back to work.
 pub fn block_stop(reason: &str) -> Result<Exit> {
-    answer(&json!({ "decision": "block", "reason": fit(reason) }))
+    answer(&json!({ "decision": "block", "reason": fit(&output::sanitize(reason)) }))
 }
 
 fn decide(decision: &str, reason: &str) -> Result<Exit> {
@@ -92,7 +93,7 @@ fn decide(decision: &str, reason: &str) -> Result<Exit> {
 }
 
 fn fit(reason: &str) -> String {
-    output::words::clip(&output::sanitize(reason), MAX_REASON)
+    output::words::clip(&output::clean(reason), MAX_REASON)
 }
 
 fn answer(value: &Value) -> Result<Exit> {

@@ -6,8 +6,12 @@ use curbs::policy::guard::Rule;
 use super::judge::{self, Verdict};
 use super::shell;
 
-/// A line for each of a rule's examples that does not hold.
-pub fn failures(policy: &Policy, rule: &Rule) -> Vec<String> {
+/// A line for each example in the user's and the project's rules that does not hold.
+pub fn failing_examples(policy: &Policy) -> Vec<String> {
+    policy.guard_rules_naming(&[], &[]).iter().flat_map(|rule| failures(policy, rule)).collect()
+}
+
+fn failures(policy: &Policy, rule: &Rule) -> Vec<String> {
     let failure = |example: &String, should_match: bool| {
         let steps = shell::steps(example, policy.project().root());
         let problem = match steps.and_then(|steps| judge::first_match(policy, vec![rule.clone()], &steps)) {

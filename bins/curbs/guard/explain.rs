@@ -9,7 +9,6 @@ use curbs::policy::Policy;
 use curbs::policy::guard::{Action, Layer, Rule};
 use serde::Serialize;
 
-use super::examples;
 use super::hook::how_to_lift;
 use super::judge::{self, Verdict};
 
@@ -66,7 +65,7 @@ pub fn explain(request: Explain) -> Result<Exit> {
     let parses = super::shell::steps(&request.command, policy.project().dir()).is_ok();
     let static_rule = |find: fn(&[Rule], &str) -> Option<String>| parses.then(|| find(&rules, &request.command))?;
     let in_codex = if verdict == Answer::Ask { Answer::Deny } else { verdict };
-    let added = rules.iter().filter(|rule| rule.layer != Layer::BuiltIn);
+
     Output::new(request.output, DEFAULT_BUDGET).print(&Explanation {
         verdict,
         matched,
@@ -74,7 +73,7 @@ pub fn explain(request: Explain) -> Result<Exit> {
         cause,
         claude: Layers { hook: verdict, static_rule: static_rule(claude_rule) },
         codex: Layers { hook: in_codex, static_rule: static_rule(codex_rule) },
-        failing_examples: added.flat_map(|rule| examples::failures(&policy, rule)).collect(),
+        failing_examples: super::failing_examples(&policy),
     })
 }
 

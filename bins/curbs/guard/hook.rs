@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use curbs::Exit;
 use curbs::agents::hook::{self, Event};
-use curbs::output::words;
+use curbs::output::{sanitize, words};
 use curbs::policy::guard::{Action, Layer, Rule};
 use curbs::policy::{self, Policy};
 use serde_json::Value;
@@ -22,6 +22,8 @@ enum Request {
 }
 
 pub fn pre_tool() -> Result<Exit> {
+    // A crash is reported in the denial that it causes.
+    panic::set_hook(Box::new(|_| {}));
     let input = match hook::read_input() {
         Ok(input) => input,
         Err(error) => return answer(Verdict::Unchecked { cause: format!("{error:#}") }, false),
@@ -94,8 +96,9 @@ fn answer(verdict: Verdict, can_ask: bool) -> Result<Exit> {
             how_to_lift(&rule),
         )),
         Verdict::Unchecked { cause } => hook::deny(&format!(
-            "curbs denies this command, which it cannot check: {cause}.\n\
-             Instead: mend that, or use shorter and simpler commands. The user can run it themselves in a terminal."
+            "curbs denies this command, which it cannot check: {}.\n\
+             Instead: mend that, or use shorter and simpler commands. The user can run it themselves in a terminal.",
+            sanitize(&cause)
         )),
     }
 }

@@ -9,11 +9,11 @@ use curbs::policy::Policy;
 use curbs::policy::guard::Rule;
 
 use super::pattern::{Subject, wildcard};
-use super::places::{Places, RulePaths, Target};
+use super::places::{Places, Target, without_dots};
 use super::programs::{self, FileUse};
 use super::shell::{self, OverLimit};
 use super::statements;
-use super::step::{Access, Effect, Step};
+use super::step::{Access, Effect, Step, UNKNOWN};
 
 /// How much of a command a denial quotes.
 const MAX_QUOTED: usize = 200;
@@ -51,16 +51,20 @@ pub fn command_under_broken(policy: &Policy, script: &str, cause: &anyhow::Error
 /// The strictest rule that matches a step.
 pub fn steps(policy: &Policy, steps: &[Step]) -> Result<Verdict> {
     let clues: BTreeSet<_> = steps.iter().flat_map(Step::clues).collect();
-    let mut rules = policy.guard_rules_naming(&Vec::from_iter(clues));
+    let operands: Vec<_> = steps.iter().flat_map(Step::operands).map(|operand| operand.text.as_str()).collect();
+    let mut rules = policy.guard_rules_naming(&Vec::from_iter(clues), &operands);
     rules.sort_by_key(|rule| rule.action);
     first_match(policy, rules, steps)
 }
 
 pub fn first_match(policy: &Policy, rules: Vec<Rule>, steps: &[Step]) -> Result<Verdict> {
+    if rules.is_empty() {
+        return Ok(Verdict::Pass);
+    }
     let places = Places::new(policy)?;
     let targets: Vec<_> = steps.iter().map(|_| OnceCell::new()).collect();
     for rule in rules {
-        let paths = RulePaths::of(&rule)?;
+        let paths = places.paths_of(&rule)?;
         let matches = |(step, target): &(&Step, &OnceCell<Target>)| {
             let excused = step.output.is_some_and(|output| rule.unless_output_to.contains(&output));
             !excused
@@ -76,7 +80,7 @@ pub fn first_match(policy: &Policy, rules: Vec<Rule>, steps: &[Step]) -> Result<
                 }
         };
         if let Some((step, _)) = steps.iter().zip(&targets).find(matches) {
-            return Ok(Verdict::Matched { part: describe(step), rule: Box::new(rule) });
+            return Ok(Verdict::Matched { part: describe(step, &rule), rule: Box::new(rule) });
         }
     }
     Ok(Verdict::Pass)
@@ -94,9 +98,18 @@ fn runs(rule: &Rule, program: &str, subject: Subject, input: &str) -> bool {
         && !rule.unless.iter().any(|pattern| subject.matches(pattern))
 }
 
-fn describe(step: &Step) -> String {
+/// Of a command's arguments only those that the rule itself spells are quoted, so no secret is.
+fn describe(step: &Step, rule: &Rule) -> String {
     let text = match &step.effect {
-        Effect::Run { .. } => words::command(step.words.iter()),
+        Effect::Run { program, .. } => {
+            let terms = || rule.commands.iter().flat_map(|pattern| pattern.split([' ', '|']));
+            let is_spelled =
+                |word: &str| terms().any(|term| term == word || (term.ends_with("-*") && wildcard(term, word)));
+            let mut quoted = vec![program.as_str()];
+            quoted.extend(step.words.iter().skip(1).map(|word| if is_spelled(word) { word } else { "…" }));
+            quoted.dedup();
+            quoted.join(" ")
+        }
         Effect::Print(name) => format!("printing ${name}"),
         Effect::File(access, path) => {
             let verb = match access {
@@ -105,10 +118,10 @@ fn describe(step: &Step) -> String {
                 Access::Move => "moving",
                 Access::Delete => "deleting",
             };
-            format!("{verb} {}", super::places::without_dots(path).display())
+            format!("{verb} {}", without_dots(path).display())
         }
     };
-    words::clip(&sanitize(&text.replace(super::step::UNKNOWN, "…")), MAX_QUOTED)
+    words::clip(&text.replace(UNKNOWN, "…"), MAX_QUOTED)
 }
 
 /// Both agents run a command when its hook fails. So text that could not be checked is denied if it

@@ -17,5 +17,6 @@ mod shell;
 mod statements;
 mod step;
 
+pub use examples::failing_examples;
 pub use explain::explain;
 pub use hook::pre_tool;

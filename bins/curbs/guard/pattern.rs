@@ -15,9 +15,10 @@ pub struct Subject<'a> {
 impl Subject<'_> {
     /// Matches a pattern that starts with the program's name.
     pub fn is_command(&self, program: &str, pattern: &str) -> bool {
-        let pattern = pattern.trim_start();
-        let (names, rest) = pattern.split_once(char::is_whitespace).unwrap_or((pattern, ""));
-        names.split('|').any(|name| programs::name_of(name) == program) && self.matches(rest)
+        pattern.contains(program) && {
+            let (names, rest) = pattern.trim_start().split_once(char::is_whitespace).unwrap_or((pattern.trim(), ""));
+            names.split('|').any(|name| programs::name_of(name) == program) && self.matches(rest)
+        }
     }
 
     pub fn matches(&self, pattern: &str) -> bool {

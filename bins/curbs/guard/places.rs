@@ -1,6 +1,5 @@
 //! Where a path lies: in the project, in a temporary folder, or under a path that a rule names.
 
-use std::cell::LazyCell;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::Result;
@@ -14,40 +13,35 @@ use super::step::Access;
 const TEMPORARY: [&str; 7] =
     ["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/var/folders", "/private/var/folders"];
 
+/// The names in a path, from the top.
+type Names = Vec<String>;
+
 /// All paths here are free of symlinks.
 pub struct Places {
-    home: PathBuf,
-    projects: Vec<PathBuf>,
-    temporary: Vec<PathBuf>,
+    home: Names,
+    projects: Vec<Names>,
+    temporary: Vec<Names>,
 }
 
-/// The paths of one rule.
+/// The paths of one rule, with the project's place filled in.
 pub struct RulePaths {
-    reads: Vec<PathPattern>,
-    writes: Vec<PathPattern>,
-    deletes: Vec<PathPattern>,
-    except: Vec<PathPattern>,
+    reads: Vec<Pattern>,
+    writes: Vec<Pattern>,
+    deletes: Vec<Pattern>,
+    except: Vec<Pattern>,
+}
+
+enum Pattern {
+    Absolute(Names),
+    Anywhere(Names),
+    Outside,
 }
 
 /// A file that a command touches, as it was named and where its links lead.
 pub struct Target {
     access: Access,
-    named: PathBuf,
-    real: PathBuf,
-}
-
-impl RulePaths {
-    pub fn of(rule: &Rule) -> Result<Self> {
-        let parse = |written: &[String]| written.iter().map(|path| PathPattern::new(path)).collect::<Result<Vec<_>>>();
-        let mut writes = parse(&rule.writes)?;
-        // Settings are often links into a repository of dotfiles, where they could be edited under another name.
-        let linked = writes.iter().filter_map(|pattern| match pattern {
-            PathPattern::Absolute(path) => path.canonicalize().ok().map(PathPattern::Absolute),
-            _ => None,
-        });
-        writes.extend(linked.collect::<Vec<_>>());
-        Ok(Self { reads: parse(&rule.reads)?, writes, deletes: parse(&rule.deletes)?, except: parse(&rule.except)? })
-    }
+    named: Names,
+    real: Names,
 }
 
 impl Target {
@@ -59,7 +53,7 @@ impl Target {
             _ => files::resolve(path),
         };
         let named = without_dots(path);
-        Self { access, real: real.unwrap_or_else(|_| named.clone()), named }
+        Self { access, real: names(real.as_ref().unwrap_or(&named)), named: names(&named) }
     }
 }
 
@@ -67,75 +61,105 @@ impl Places {
     pub fn new(policy: &Policy) -> Result<Self> {
         let home = files::resolve(&files::home()?)?;
         let from_env = |name| files::resolve(Path::new(&std::env::var_os(name)?)).ok();
+        let around = [policy.project().root(), policy.project().dir()].into_iter().find(|top| !home.starts_with(top));
         // Claude Code's working directory follows `cd`, so it may have left the project.
-        let candidates = [policy.project().root(), policy.project().dir()].map(Path::to_owned);
-        let mut projects: Vec<_> = candidates.into_iter().filter(|top| !home.starts_with(top)).take(1).collect();
-        projects.extend(from_env("CLAUDE_PROJECT_DIR").filter(|top| !home.starts_with(top)));
+        let started_in = from_env("CLAUDE_PROJECT_DIR").filter(|top| !home.starts_with(top));
         let temporary = TEMPORARY.iter().map(PathBuf::from).chain(from_env("TMPDIR"));
-        Ok(Self { home, projects, temporary: temporary.chain(policy.scratch_folders().cloned()).collect() })
+        Ok(Self {
+            home: names(&home),
+            projects: around.into_iter().chain(started_in.as_deref()).map(names).collect(),
+            temporary: temporary.chain(policy.scratch_folders().cloned()).map(|folder| names(&folder)).collect(),
+        })
+    }
+
+    pub fn paths_of(&self, rule: &Rule) -> Result<RulePaths> {
+        Ok(RulePaths {
+            reads: self.patterns(&rule.reads, false)?,
+            // Settings are often links into a repository of dotfiles, where they could be edited under another name.
+            writes: self.patterns(&rule.writes, true)?,
+            deletes: self.patterns(&rule.deletes, false)?,
+            except: self.patterns(&rule.except, false)?,
+        })
+    }
+
+    fn patterns(&self, written: &[String], follow_links: bool) -> Result<Vec<Pattern>> {
+        let mut patterns = Vec::new();
+        for text in written {
+            match PathPattern::new(text)? {
+                PathPattern::Absolute(path) => {
+                    let real = follow_links.then(|| path.canonicalize().ok()).flatten();
+                    patterns.extend(real.iter().chain([&path]).map(|path| Pattern::Absolute(names(path))));
+                }
+                PathPattern::InProject(below) => {
+                    patterns.extend(
+                        self.projects.iter().map(|top| Pattern::Absolute([top.clone(), names(&below)].concat())),
+                    );
+                }
+                PathPattern::Anywhere(tail) => patterns.push(Pattern::Anywhere(names(&tail))),
+                PathPattern::Outside => patterns.push(Pattern::Outside),
+            }
+        }
+        Ok(patterns)
     }
 
     pub fn matches(&self, paths: &RulePaths, target: &Target) -> bool {
-        let lists: &[&[PathPattern]] = match target.access {
+        let lists: &[&[Pattern]] = match target.access {
             Access::Read => &[&paths.reads],
             Access::Write | Access::Move => &[&paths.writes],
             Access::Delete => &[&paths.writes, &paths.deletes],
         };
-        [&target.named, &target.real].into_iter().any(|path| {
-            let names = names(path);
-            let excepted = LazyCell::new(|| paths.except.iter().any(|except| self.covers(except, &names, Fit::Plain)));
-            lists.iter().copied().flatten().any(|pattern| self.reaches(pattern, target, &names)) && !*excepted
+        let linked = (target.real != target.named).then_some(&target.real);
+        linked.into_iter().chain([&target.named]).any(|path| {
+            lists.iter().copied().flatten().any(|pattern| self.reaches(pattern, target, path))
+                && !paths.except.iter().any(|except| except.covers(path, Fit::Plain))
         })
     }
 
-    fn reaches(&self, pattern: &PathPattern, target: &Target, names: &[&str]) -> bool {
+    fn reaches(&self, pattern: &Pattern, target: &Target, path: &[String]) -> bool {
         let real = &target.real;
-        match (pattern, target.access) {
-            (PathPattern::Outside, _) => !self.in_project(real) && !self.is_temporary(real),
+        let fit = match (pattern, target.access) {
+            (Pattern::Outside, _) => {
+                return !self.projects.iter().any(|top| real.starts_with(top)) && !self.is_temporary(real);
+            }
             // Nothing reads the home directory but to search or pack all of it.
-            (PathPattern::Absolute(_), Access::Read) if *real == self.home => self.covers(pattern, names, Fit::OrAbove),
-            (_, Access::Read) => self.covers(pattern, names, Fit::Globbed),
-            (PathPattern::Anywhere(_), _) if self.is_temporary(real) => false,
-            (_, Access::Write) => self.covers(pattern, names, Fit::Globbed),
-            (_, Access::Move | Access::Delete) => {
-                self.covers(pattern, names.strip_suffix(&["*"]).unwrap_or(names), Fit::OrAbove)
-            }
-        }
-    }
-
-    fn covers(&self, pattern: &PathPattern, path: &[&str], fit: Fit) -> bool {
-        match pattern {
-            PathPattern::Absolute(top) => fit.holds(&names(top), path),
-            PathPattern::InProject(below) => self.projects.iter().any(|top| fit.holds(&names(&top.join(below)), path)),
-            PathPattern::Anywhere(tail) => {
-                let tail = names(tail);
-                // Most globs could expand to some such name, so only one for hidden files is a sign of it.
-                let start = |at: &usize| {
-                    path[*at].starts_with('.') || tail.first().is_some_and(|name| wildcard(name, path[*at]))
-                };
-                (0..path.len()).filter(start).any(|at| fit.holds(&tail, &path[at..]))
-            }
-            PathPattern::Outside => false,
-        }
+            (Pattern::Absolute(_), Access::Read) if *real == self.home => Fit::OrAbove,
+            (_, Access::Read | Access::Write) => Fit::Globbed,
+            (_, Access::Move | Access::Delete) => Fit::OrAbove,
+        };
+        // Emptying a folder is as bad as deleting it.
+        let emptied =
+            path.split_last().filter(|(last, _)| fit == Fit::OrAbove && *last == "*").map(|(_, folder)| folder);
+        pattern.covers(emptied.unwrap_or(path), fit)
+            && !(matches!(pattern, Pattern::Anywhere(_)) && target.access != Access::Read && self.is_temporary(real))
     }
 
     /// Whether `dir` is in a temporary folder, and not in a worktree of a repository elsewhere.
     pub fn is_scratch(&self, dir: &Path) -> bool {
-        files::resolve(dir)
-            .is_ok_and(|dir| self.is_temporary(&dir) && !dir.ancestors().any(|above| above.join(".git").is_file()))
-    }
-
-    fn in_project(&self, path: &Path) -> bool {
-        self.projects.iter().any(|top| path.starts_with(top))
+        let in_worktree = |dir: &Path| dir.ancestors().any(|above| above.join(".git").is_file());
+        files::resolve(dir).is_ok_and(|dir| self.is_temporary(&names(&dir)) && !in_worktree(&dir))
     }
 
     /// A home or project that is itself in a temporary folder is not temporary.
-    fn is_temporary(&self, path: &Path) -> bool {
-        self.temporary.iter().filter(|folder| path.starts_with(folder) && path != *folder).any(|folder| {
-            let mut kept =
-                self.projects.iter().chain([&self.home]).filter(|top| top.starts_with(folder) && *top != folder);
-            !kept.any(|top| Fit::OrAbove.holds(&names(top), &names(path)))
+    fn is_temporary(&self, path: &[String]) -> bool {
+        let is_below = |path: &[String], folder: &[String]| path.len() > folder.len() && path.starts_with(folder);
+        self.temporary.iter().filter(|folder| is_below(path, folder)).any(|folder| {
+            let mut kept = self.projects.iter().chain([&self.home]).filter(|top| is_below(top, folder));
+            !kept.any(|top| Fit::OrAbove.holds(top, path))
         })
+    }
+}
+
+impl Pattern {
+    fn covers(&self, path: &[String], fit: Fit) -> bool {
+        match self {
+            Self::Absolute(top) => fit.holds(top, path),
+            Self::Anywhere(tail) => (0..path.len()).any(|at| {
+                // Most globs could expand to some such name, so only one for hidden files is a sign of it.
+                (path[at].starts_with('.') || tail.first().is_some_and(|name| wildcard(name, &path[at])))
+                    && fit.holds(tail, &path[at..])
+            }),
+            Self::Outside => false,
+        }
     }
 }
 
@@ -151,18 +175,18 @@ enum Fit {
 }
 
 impl Fit {
-    fn holds(self, pattern: &[&str], path: &[&str]) -> bool {
+    fn holds(self, pattern: &[String], path: &[String]) -> bool {
         let expands_to =
             |glob: &str, name: &str| glob.starts_with('.') == name.starts_with('.') && wildcard(glob, name);
-        let agree = |(wanted, name): (&&str, &&str)| {
-            wildcard(wanted, name) || (self != Self::Plain && expands_to(name, wanted))
+        let agree = |(wanted, name): (&String, &String)| {
+            wanted == name || wildcard(wanted, name) || (self != Self::Plain && expands_to(name, wanted))
         };
-        (self == Self::OrAbove || path.len() >= pattern.len()) && pattern.iter().zip(path).all(agree)
+        (self == Self::OrAbove || path.len() >= pattern.len()) && pattern.iter().zip(path).rev().all(agree)
     }
 }
 
-fn names(path: &Path) -> Vec<&str> {
-    path.to_str().unwrap_or_default().split('/').filter(|name| !name.is_empty()).collect()
+fn names(path: &Path) -> Names {
+    path.to_string_lossy().split('/').filter(|name| !name.is_empty()).map(String::from).collect()
 }
 
 /// The path that the shell's `cd` would arrive at, which does not follow links.

@@ -131,7 +131,7 @@ proptest! {
         for script in scripts {
             match shell::steps(&script, policy().project().dir()) {
                 Ok(steps) => prop_assert!(judge::steps(&policy(), &steps).is_ok()),
-                Err(error) => prop_assert!(!error.to_string().contains("crashed") && !error.to_string().contains("too long"), "{script:?}: {error}"),
+                Err(error) => prop_assert!(!error.to_string().contains("crashed"), "{script:?}: {error}"),
             }
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use curbs::policy::guard::Destination;
 
-use super::arguments::Arguments;
+use super::arguments::{Arguments, Operand};
 
 /// Stands in a word for text that is known only when the command runs.
 pub const UNKNOWN: &str = "${_}";
@@ -42,6 +42,13 @@ pub enum Access {
 }
 
 impl Step {
+    pub fn operands(&self) -> &[Operand] {
+        match &self.effect {
+            Effect::Run { arguments, .. } => &arguments.operands,
+            _ => &[],
+        }
+    }
+
     /// The words by which to find the rules that could match.
     pub fn clues(&self) -> Vec<&str> {
         match &self.effect {

@@ -45,9 +45,22 @@ static TEXTS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
     texts
 });
 
-pub(super) fn rules(wanted: impl Fn(&str) -> bool) -> Vec<Rule> {
-    let parse = |&(category, text)| Rule { category, ..toml::from_str(text).expect("the built-in rules are valid") };
-    TEXTS.iter().filter(|(_, text)| wanted(text)).map(parse).collect()
+pub(super) fn rules() -> Vec<Rule> {
+    TEXTS.iter().map(|(category, text)| parse(category, text)).collect()
+}
+
+/// The rules that name one of `programs`, followed by nothing certain or by one of `operands`. Their examples are left out.
+pub(super) fn rules_naming(programs: &[&str], operands: &[&str]) -> Vec<Rule> {
+    let examples = memmem::Finder::new("\nmatch = ");
+    let programs: Vec<_> = programs.iter().map(memmem::Finder::new).collect();
+    let heads =
+        TEXTS.iter().map(|(category, text)| (category, &text[..examples.find(text.as_bytes()).unwrap_or(text.len())]));
+    let wanted = heads.filter(|(_, head)| programs.iter().any(|program| mentions(head, program, operands)));
+    wanted.map(|(category, head)| parse(category, head)).collect()
+}
+
+fn parse(category: &'static str, text: &str) -> Rule {
+    Rule { category, ..toml::from_str(text).expect("the built-in rules are valid") }
 }
 
 /// The ids of the categories and of their rules.
@@ -55,15 +68,18 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
     CATEGORIES.iter().map(|category| category.id).chain(TEXTS.iter().filter_map(|(_, text)| text.split('"').nth(1)))
 }
 
-/// Whether one of `words` stands in a rule's text, before its examples, as a key or a program could.
-pub(super) fn mentions(text: &str, words: &[&str]) -> bool {
-    let text = text.as_bytes();
-    let head = &text[..memmem::find(text, b"\nmatch = ").unwrap_or(text.len())];
-    words.iter().any(|word| {
-        memmem::find_iter(head, word).any(|at| {
-            matches!(head[..at].last(), Some(b'"' | b'|' | b'\n'))
-                && matches!(head.get(at + word.len()), Some(b'"' | b'|' | b' '))
-        })
+/// Whether a word stands in a rule's text as a key does, or as the program in a pattern that could match.
+fn mentions(text: &str, program: &memmem::Finder, operands: &[&str]) -> bool {
+    program.find_iter(text.as_bytes()).any(|at| {
+        let (before, after) = (&text[..at], &text[at + program.needle().len()..]);
+        before.ends_with(['"', '|', '\n']) && after.starts_with(['"', '|', ' ']) && {
+            let next_term = after.split('"').next().and_then(|pattern| pattern.split(' ').nth(1)).unwrap_or("*");
+            next_term.starts_with(['-', '!', '=', '$', '<', '.'])
+                || next_term.contains(['*', '?'])
+                || next_term
+                    .split('|')
+                    .any(|choice| operands.iter().any(|operand| operand.eq_ignore_ascii_case(choice)))
+        }
     })
 }
 
@@ -75,7 +91,7 @@ mod tests {
 
     #[test]
     fn every_rule_is_valid_explained_and_has_examples() {
-        let all = rules(|_| true);
+        let all = rules();
         for rule in &all {
             rule.check().unwrap();
             let texts = [&rule.alternative, &rule.not_covered];
@@ -88,11 +104,16 @@ mod tests {
     }
 
     #[test]
-    fn every_rule_is_found_by_each_of_its_programs() {
-        for (rule, (_, text)) in rules(|_| true).iter().zip(TEXTS.iter()) {
-            for program in rule.programs() {
-                assert!(mentions(text, &[program]), "{}: {program}", rule.id);
+    fn every_rule_is_found_by_each_of_its_patterns() {
+        for rule in rules() {
+            for pattern in rule.commands.iter().chain(&rule.clients) {
+                let (programs, rest) = pattern.split_once(' ').unwrap_or((pattern, ""));
+                let operands: Vec<_> = rest.split([' ', '|']).take(1).collect();
+                for program in programs.split('|') {
+                    assert!(rules_naming(&[program], &operands).iter().any(|found| found.id == rule.id), "{pattern}");
+                }
             }
         }
+        assert!(rules_naming(&["cargo"], &["test"]).is_empty());
     }
 }

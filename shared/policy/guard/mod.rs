@@ -93,13 +93,13 @@ impl Policy {
 
     /// Every rule in force: the built-in ones, then the user's, then the project's.
     pub fn guard_rules(&self) -> Vec<Rule> {
-        self.in_force(built_in::rules(|_| true))
+        self.in_force(built_in::rules())
     }
 
-    /// The rules in force, less the built-in ones that name none of these programs or keys. Parsing
-    /// them all would take longer than a hook may.
-    pub fn guard_rules_naming(&self, words: &[&str]) -> Vec<Rule> {
-        self.in_force(built_in::rules(|text| built_in::mentions(text, words)))
+    /// The rules in force, less the built-in ones that cannot match a call with these programs (or keys,
+    /// such as `reads`) and operands. Parsing them all would take longer than a hook may.
+    pub fn guard_rules_naming(&self, programs: &[&str], operands: &[&str]) -> Vec<Rule> {
+        self.in_force(built_in::rules_naming(programs, operands))
     }
 
     /// The user's folders in which, as in the temporary ones, anything may be deleted.

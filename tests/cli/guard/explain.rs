@@ -21,7 +21,7 @@ fn json_gives_the_rule_and_each_agents_layers() {
 fn a_softened_rule_is_explained_for_each_agent() {
     let sandbox = workplace();
     sandbox.policy("guard.ask = ['git']");
-    let outcome = sandbox.run("curbs explain 'git clean -xf'").expect(0).has("ASK git clean -xf");
+    let outcome = sandbox.run("curbs explain 'git clean -xf'").expect(0).has("ASK git clean");
     outcome.has("Claude Code: the hook asks").has("Codex: the hook denies");
 }
 

@@ -90,7 +90,7 @@ fn a_denial_names_the_rule_the_alternative_and_the_way_out() {
 #[test]
 fn a_denial_quotes_no_secret() {
     let command = format!("git push -f https://me:{}@example.invalid/app", ["hunter", "2hunter2"].concat());
-    shell(&workplace(), &command).denies("https://me:[redacted]@example.invalid");
+    shell(&workplace(), &command).denies("denies `git push -f …`.");
 }
 
 #[test]

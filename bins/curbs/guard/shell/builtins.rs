@@ -26,9 +26,10 @@ impl Shell {
                 let line = streams.input.lines().next().filter(|_| operands.len() == 1);
                 operands.iter().for_each(|name| self.scope.set(name, line.unwrap_or(UNKNOWN)));
             }
+            ("shift", None) => self.scope.arguments = self.scope.arguments.get(1..).unwrap_or_default().into(),
             ("unset", _) => operands.iter().for_each(|name| self.scope.set(name, "")),
             ("set", _) if call.arguments.has("--") => {
-                self.scope.set_arguments(&operands.iter().map(ToString::to_string).collect::<Vec<_>>());
+                self.scope.arguments = operands.iter().map(ToString::to_string).collect();
             }
             ("trap", Some(script)) => drop(self.subshell(|shell| shell.script(script, streams))?),
             ("eval", _) => return self.script(&words.join(" "), streams).map(Some),

@@ -16,16 +16,16 @@ impl Shell {
     pub(super) fn run(&mut self, words: &[String], streams: &Streams) -> Result<String> {
         let Some((program, rest)) = words.split_first() else { return Ok(String::new()) };
         self.spend(words.iter().map(String::len).sum())?;
-        if let Some(printed) = self.call_function(program, rest, streams)? {
-            return Ok(printed);
-        }
+        // A function does not hide the program of its name, which `command` or `sudo` would still run.
+        let from_function = self.call_function(program, rest, streams)?;
         let call = Call::new(program, rest);
         let words: Arc<[String]> = words.into();
         if let Some(printed) = self.builtin(&call, rest, streams)? {
             self.record_run(&call, &words, streams)?;
             return Ok(printed);
         }
-        self.deeper(|shell| shell.subshell(|shell| shell.program(&call, &words, streams)))
+        let printed = self.deeper(|shell| shell.subshell(|shell| shell.program(&call, &words, streams)))?;
+        Ok(from_function.unwrap_or(printed))
     }
 
     fn program(&mut self, call: &Call, words: &Arc<[String]>, streams: &Streams) -> Result<String> {
@@ -57,7 +57,7 @@ impl Shell {
             ("xargs" | "parallel", _) => self.xargs(call, streams),
             ("git", _) if call.arguments.has("-c") => self.git_alias(call, words, streams),
             (_, Some(Language::Shell)) if call.arguments.has("-c") => {
-                self.scope.set_arguments(call.inner.get(2..).unwrap_or_default());
+                self.scope.arguments = call.inner.get(2..).unwrap_or_default().into();
                 self.script(call.inner.first().map_or("", String::as_str), streams)
             }
             (_, Some(Language::Shell)) if runs_input || call.arguments.has("-s") => self.run_input(streams),

@@ -53,7 +53,7 @@ pub fn steps(script: &str, dir: &Path) -> Result<Vec<Step>> {
     match receiver.recv_timeout(DEADLINE) {
         Ok(steps) => steps,
         Err(mpsc::RecvTimeoutError::Timeout) => bail!(OverLimit("takes too long to parse".into())),
-        Err(mpsc::RecvTimeoutError::Disconnected) => bail!("the shell parser crashed"),
+        Err(mpsc::RecvTimeoutError::Disconnected) => bail!("the guard crashed"),
     }
 }
 
@@ -64,7 +64,7 @@ struct Shell {
     /// The variables that the current command's words take from the environment.
     inherited: Vec<String>,
     /// The functions that are being followed, which are not entered again.
-    calling: Vec<String>,
+    calling: Vec<Rc<CompoundCommand>>,
     depth: usize,
     expanded_bytes: usize,
     /// How much nesting the stack has room for.
@@ -185,15 +185,15 @@ impl Shell {
 
     /// Gives `None` if there is no such function to enter.
     fn call_function(&mut self, name: &str, arguments: &[String], streams: &Streams) -> Result<Option<String>> {
-        let Some(body) =
-            self.scope.functions.get(name).filter(|_| self.calling.iter().all(|open| open != name)).cloned()
-        else {
+        let is_open = |body: &&Rc<_>| self.calling.iter().any(|open| Rc::ptr_eq(open, body));
+        let Some(body) = self.scope.functions.get(name).filter(|body| !is_open(body)).cloned() else {
             return Ok(None);
         };
-        self.scope.set_arguments(arguments);
-        self.calling.push(name.into());
+        let outer = std::mem::replace(&mut self.scope.arguments, arguments.into());
+        self.calling.push(body.clone());
         let printed = self.compound(&body, streams);
         self.calling.pop();
+        self.scope.arguments = outer;
         printed.map(Some)
     }
 

@@ -20,6 +20,8 @@ pub struct Scope {
     pub dir: Option<PathBuf>,
     pub pushed: Vec<Option<PathBuf>>,
     pub place: Place,
+    /// `$1` and the rest.
+    pub arguments: Rc<[String]>,
     pub functions: HashMap<String, Rc<CompoundCommand>>,
     pub variables: HashMap<String, Rc<str>>,
 }
@@ -37,21 +39,16 @@ impl Scope {
             (_, "PWD") => Some(self.dir.as_ref().map_or(UNKNOWN.into(), |dir| dir.display().to_string())),
             (_, "TMPDIR") => inherited().or(Some("/tmp".into())),
             (_, "_" | "OLDPWD") => Some(UNKNOWN.into()),
-            _ if name.starts_with(|c: char| c.is_ascii_digit() || c == '@') => Some(UNKNOWN.into()),
-            _ => inherited(),
+            (_, "@") => Some(self.arguments.join(ITEM_END)),
+            _ => match name.parse::<usize>() {
+                Ok(number) => Some(self.arguments.get(number.wrapping_sub(1)).cloned().unwrap_or(UNKNOWN.into())),
+                Err(_) => inherited(),
+            },
         }
     }
 
     pub fn set(&mut self, name: &str, value: &str) {
         self.variables.insert(name.into(), value.into());
-    }
-
-    /// Sets `$1`, `$2` and `$@`.
-    pub fn set_arguments(&mut self, arguments: &[String]) {
-        for number in 1..=9 {
-            self.set(&number.to_string(), arguments.get(number - 1).map_or(UNKNOWN, String::as_str));
-        }
-        self.set("@", &arguments.join(ITEM_END));
     }
 
     pub fn change_dir(&mut self, word: &str) {

@@ -1,9 +1,10 @@
 //! Parses shell text with brush-parser, within limits and around the gaps in its word grammar.
 
 use std::fmt;
+use std::panic::{self, UnwindSafe};
 
 use anyhow::{Result, anyhow, ensure};
-use brush_parser::word::{self, WordPieceWithSource};
+use brush_parser::word::{self, BraceExpressionOrText, WordPieceWithSource};
 use brush_parser::{Parser, ParserOptions, ast};
 
 pub const MAX_BYTES: usize = 512 << 10;
@@ -41,18 +42,29 @@ pub fn program(text: &str) -> Result<ast::Program> {
     check_depth(&without_documents(text))?;
     // The newline ends a last here-document, and makes a last backslash harmless.
     let text = format!("{text}\n");
-    Parser::new(text.as_bytes(), &ParserOptions::default()).parse_program().map_err(unparsed)
+    parse(|options| Parser::new(text.as_bytes(), options).parse_program())
 }
 
 /// The pieces of a word. Take the text of a substitution from its place in `text`.
 pub fn word(text: &str) -> Result<Vec<WordPieceWithSource>> {
-    word::parse(&without_documents(text), &ParserOptions::default()).map_err(|_| unparsed("a quote is not closed"))
+    parse(|options| word::parse(&without_documents(text), options).map_err(|_| "a quote is not closed"))
 }
 
 /// The pieces of text in which quotes mean nothing, such as a here-document.
 pub fn document(text: &str) -> Result<Vec<WordPieceWithSource>> {
     check_depth(text)?;
-    word::parse_heredoc(text, &ParserOptions::default()).map_err(|_| unparsed("a backquote is not closed"))
+    parse(|options| word::parse_heredoc(text, options).map_err(|_| "a backquote is not closed"))
+}
+
+pub fn braces(text: &str) -> Option<Vec<BraceExpressionOrText>> {
+    parse(|options| word::parse_brace_expansions(text, options)).ok()?
+}
+
+/// The parser panics on some malformed text, such as a file descriptor of twenty digits.
+fn parse<T, E: fmt::Display>(with: impl FnOnce(&ParserOptions) -> Result<T, E> + UnwindSafe) -> Result<T> {
+    panic::catch_unwind(|| with(&ParserOptions::default()))
+        .map_err(|_| unparsed("the parser gave up"))?
+        .map_err(unparsed)
 }
 
 pub fn unparsed(cause: impl fmt::Display) -> anyhow::Error {

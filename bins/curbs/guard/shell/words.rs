@@ -1,7 +1,7 @@
 //! Expands a word as the shell would, as far as that can be known without running anything.
 
 use anyhow::{Result, ensure};
-use brush_parser::ParserOptions;
+
 use brush_parser::word::{
     self, BraceExpressionMember, BraceExpressionOrText, Parameter, ParameterExpr, TildeExpr, WordPiece,
     WordPieceWithSource,
@@ -161,7 +161,7 @@ fn expand_braces(raw: &str) -> Vec<String> {
         }
     }
     let may_expand = raw.contains('{') && raw.contains(',') && !raw.contains(char::is_whitespace);
-    let parts = may_expand.then(|| word::parse_brace_expansions(raw, &ParserOptions::default()).ok()?).flatten();
+    let parts = may_expand.then(|| syntax::braces(raw)).flatten();
     parts.map_or_else(|| vec![raw.into()], |parts| product(&parts))
 }
 
