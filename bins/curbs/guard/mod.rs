@@ -20,3 +20,11 @@ mod step;
 pub use examples::failing_examples;
 pub use explain::explain;
 pub use hook::pre_tool;
+
+/// The rule that forbids `command`, if one does.
+pub fn rule_for(policy: &curbs::policy::Policy, command: &str) -> Option<curbs::policy::guard::Rule> {
+    match judge::command(policy, command) {
+        judge::Verdict::Matched { rule, .. } => Some(*rule),
+        _ => None,
+    }
+}

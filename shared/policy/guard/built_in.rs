@@ -52,7 +52,7 @@ pub(super) fn rules() -> Vec<Rule> {
 /// The rules that name one of `programs`, followed by nothing certain or by one of `operands`. Their examples are left out.
 pub(super) fn rules_naming(programs: &[&str], operands: &[&str]) -> Vec<Rule> {
     let examples = memmem::Finder::new("\nmatch = ");
-    let programs: Vec<_> = programs.iter().map(memmem::Finder::new).collect();
+    let programs: Vec<_> = programs.iter().filter(|name| !name.is_empty()).map(memmem::Finder::new).collect();
     let heads =
         TEXTS.iter().map(|(category, text)| (category, &text[..examples.find(text.as_bytes()).unwrap_or(text.len())]));
     let wanted = heads.filter(|(_, head)| programs.iter().any(|program| mentions(head, program, operands)));
