@@ -16,6 +16,7 @@ pub const LONGEST_EXCERPT: usize = 64 << 10;
 #[derive(Clone, Default, Serialize)]
 pub struct Bundle {
     pub verdict: State,
+    pub host: String,
     pub repository: String,
     pub branch: Option<String>,
     pub commit: String,

@@ -45,8 +45,11 @@ impl Examiner<'_, '_> {
                 causes[index].1.jobs.push(name_of(job));
                 home.get_or_insert(index);
             }
-            let home = home.unwrap_or_else(|| {
-                causes.push((Vec::new(), outline(run, group.jobs[0])));
+            // A group of which nothing was read goes with a cause in the same step.
+            let unknown = outline(run, group.jobs[0]);
+            let alike = |(_, other): &(_, Failure)| (other.kind, &other.step) == (unknown.kind, &unknown.step);
+            let home = home.or_else(|| causes.iter().position(alike)).unwrap_or_else(|| {
+                causes.push((Vec::new(), unknown));
                 causes.len() - 1
             });
             unread.into_iter().for_each(|job| causes[home].1.unread_jobs.push(name_of(job)));

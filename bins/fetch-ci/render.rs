@@ -66,7 +66,7 @@ impl Report for Bundle {
 
 impl Bundle {
     fn job_target(&self, job: &JobName) -> String {
-        words::command(["--repo", &self.repository, "--job", &job.id.to_string()])
+        words::command(["--repo", &format!("{}/{}", self.host, self.repository), "--job", &job.id.to_string()])
     }
 }
 
@@ -167,7 +167,7 @@ fn failure(failure: &Failure, bundle: &Bundle) -> Vec<String> {
     }];
     let alike = Few { total: failure.jobs.total.saturating_sub(1), items: failure.jobs.items.iter().skip(1).collect() };
     lines.extend(names("same cause", &alike, |job| job.name.clone()));
-    lines.extend(names("ended the same way, log not read", &failure.unread_jobs, |job| job.name.clone()));
+    lines.extend(names("ended in the same step, log not read", &failure.unread_jobs, |job| job.name.clone()));
     lines.extend(
         failure
             .url

@@ -59,9 +59,14 @@ impl Reader<'_> {
             let is_link = !files.complete && self.checkout.is_some_and(|local| local.is_link(&path));
             if tried < MAX_PLACES && !is_link && !failure.sources.items.iter().any(covers) {
                 tried += 1;
+                let could_ask = self.has_requests_left();
                 let source = self.tested_source(run, &commit, &path, line, gaps);
                 // A guess at a path is wrong more often than it is worth a line.
                 let was_guess = !files.complete && source.as_ref().is_err_and(|e| crate::http::status(e) == Some(404));
+                // Having run out of requests is said once.
+                if source.is_err() && !could_ask {
+                    tried = MAX_PLACES;
+                }
                 if !was_guess || (tried == 1 && path.contains('/')) {
                     gaps.attempt(&format!("source of {path}"), source)
                         .into_iter()

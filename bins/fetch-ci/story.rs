@@ -222,6 +222,7 @@ fn heading(found: &Found<'_>, checkout: Option<&Checkout>, jobs: &[&Job], failur
     Bundle {
         verdict,
         summary: summary(verdict, failures, jobs.len(), &words::count(passed, if focused { "job" } else { "run" })),
+        host: found.target.permit.host().to_owned(),
         repository: repository.to_owned(),
         branch: subject.branch.clone(),
         commit: subject.commit.clone(),

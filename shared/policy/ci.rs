@@ -185,7 +185,7 @@ impl Policy {
         let names: Vec<_> = hosts.iter().map(|host| host.sites[0].location.to_string()).collect();
         let host = Remote { path: String::new(), ..remote.clone() };
         Err(Error::refused(format!("{host} is not a trusted CI host ({})", names.join(", ")))
-            .hint("ask the user to add it to `[[ci.hosts]]` in the curbs policy")
+            .hint("ask the user to add it to `[[ci.hosts]]` in the curbs policy; for an ssh alias, give --repo")
             .into())
     }
 

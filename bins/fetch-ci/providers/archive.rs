@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use anyhow::{Context, Result, ensure};
 use curbs::failures::Failure;
 use curbs::failures::junit::{self, NotJunit, Outcome};
-use flate2::read::GzDecoder;
+use flate2::read::MultiGzDecoder;
 
 pub const MAX_ARCHIVE_BYTES: u64 = 32 << 20;
 const MAX_UNPACKED_BYTES: u64 = 128 << 20;
@@ -43,7 +43,7 @@ impl Search<'_> {
                 }
             }
         } else if bytes.starts_with(b"\x1f\x8b") {
-            self.unpack(GzDecoder::new(bytes), depth)?;
+            self.unpack(MultiGzDecoder::new(bytes), depth)?;
         } else if bytes.get(257..262) == Some(b"ustar") {
             for entry in tar::Archive::new(bytes).entries()? {
                 let entry = entry?;

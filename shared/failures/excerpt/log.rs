@@ -6,16 +6,19 @@ use std::io::{self, Read};
 use super::{signals, tidy};
 
 /// The start of a log, which says what was checked out.
-const HEAD_BYTES: usize = 64 << 10;
+const HEAD_BYTES: usize = 128 << 10;
 /// The end of a log, which is kept whatever is in it.
 const TAIL_BYTES: usize = 3 << 20;
 /// Of the part between, this much around the first new errors, and as much around the last.
 const ALARM_BYTES: usize = 1 << 20;
+/// Ranking takes memory for each line, so a line counts as this many bytes more than it has.
+const LINE_COST: usize = 24;
 const MAX_SHAPES: usize = 200_000;
 
 struct Block {
     first_line: usize,
     text: String,
+    cost: usize,
 }
 
 /// Blocks in the log's order, and their size.
@@ -27,13 +30,13 @@ struct Blocks {
 
 impl Blocks {
     fn push(&mut self, block: Block) {
-        self.bytes += block.text.len();
+        self.bytes += block.cost;
         self.queue.push_back(block);
     }
 
     fn pop_above(&mut self, limit: usize) -> Option<Block> {
         let block = if self.bytes > limit { self.queue.pop_front()? } else { return None };
-        self.bytes -= block.text.len();
+        self.bytes -= block.cost;
         Some(block)
     }
 }
@@ -69,8 +72,13 @@ impl Log {
 
     /// Adds a block from [`tidy`].
     pub fn push(&mut self, text: &str) {
-        self.tail.push(Block { first_line: self.lines + 1, text: text.to_owned() });
-        self.lines += memchr::memchr_iter(b'\n', text.as_bytes()).count();
+        let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count();
+        self.tail.push(Block {
+            first_line: self.lines + 1,
+            text: text.to_owned(),
+            cost: text.len() + LINE_COST * lines,
+        });
+        self.lines += lines;
         while let Some(block) = self.tail.pop_above(self.tail_limit) {
             self.retire(block);
         }

@@ -13,24 +13,41 @@ use super::steps::{self, Step};
 use super::{Excerpt, Line, Log, readable, tidy};
 use crate::output::words::clip;
 
-/// The share of its worth that an error passes to the next line, and to the one before.
-const AFTER: f32 = 0.93;
+/// The share of its worth that an error passes to the next line, and to the one before. More passes
+/// into a line of detail, and less into routine output.
+const AFTER: f32 = 0.9;
 const BEFORE: f32 = 0.72;
+const INTO_DETAIL: f32 = 0.97;
+const INTO_ROUTINE: f32 = 0.55;
+/// What an error gains from the one before it, and the most that such a run of errors is worth.
+const TOGETHER: f32 = 0.05;
+const STRONGEST: f32 = 1.6;
 /// The worth of a step's last line, and the bytes before it over which that halves.
 const ENDING: f32 = 0.6;
 const ENDING_REACH: f32 = 2000.0;
 /// An error counts for this much at the start of a long step, and in full at its end.
-const DISTANT: f32 = 0.5;
+const DISTANT: f32 = 0.7;
 const DISTANT_REACH: f32 = 12_000.0;
 /// What the first error of a step gains: those after it may be only its consequences.
 const FIRST_ERROR: f32 = 1.6;
+/// Later steps often fail only because the first did.
+const LATER_STEP: f32 = 0.7;
+/// What is left to a line outside the failing steps, to a second copy, and to one that the green log has.
 const OUTSIDE_STEP: f32 = 0.12;
-const IN_GREEN_LOG: f32 = 0.25;
 const DUPLICATE: f32 = 0.25;
-/// What each earlier line of the same shape takes from an error.
-const RECURRENCE: f32 = 0.08;
+const IN_GREEN_LOG: f32 = 0.15;
+/// A line that the last green log lacks draws in its neighbours, whatever it says.
+const NOT_IN_GREEN_LOG: f32 = 0.4;
+/// What each recurrence of its shape, or of its first words, takes from an error's pull.
+const SAME_SHAPE: f32 = 0.08;
+const SAME_OPENING: f32 = 0.02;
+/// What the first and last error of a kind gain, and what those between them lose.
+const HEADLINE: f32 = 0.2;
+const IN_A_LIST: f32 = 0.08;
 /// How much a line's length counts against it.
 const THRIFT: f32 = 0.25;
+/// More than any line can earn.
+const RESERVED: f32 = 1000.0;
 /// However small the budget, a line is shown up to this length.
 const SHORTEST_CLIP: usize = 200;
 const MAX_BASELINE: usize = 1 << 20;
@@ -82,12 +99,10 @@ impl Log {
         let steps = steps::failed(&lines, clues.window.as_ref());
         let signals: Vec<_> = lines.iter().map(|(_, text)| signals::of(text)).collect();
         let worth = worth(&lines, &signals, &steps, clues.green.as_ref());
-        let mut order: Vec<usize> = (0..lines.len()).collect();
-        order.sort_unstable_by(|&a, &b| worth[b].total_cmp(&worth[a]).then(b.cmp(&a)));
 
         let mut ranking = Ranking { total_lines: self.total_lines(), ..Ranking::default() };
         let mut room = budget.saturating_mul(2);
-        for (number, text) in order.into_iter().map(|index| lines[index]) {
+        for (number, text) in order(&lines, worth).into_iter().map(|index| lines[index]) {
             if room == 0 {
                 break;
             }
@@ -154,38 +169,38 @@ fn errors(lines: &[(usize, &str)], signals: &[Signal], step: Step) -> Vec<String
 
 fn worth(lines: &[(usize, &str)], signals: &[Signal], steps: &[Step], green: Option<&Baseline>) -> Vec<f32> {
     let Place { weight, ending, nearness } = Place::of(lines, steps);
-    let (mut anchors, mut damping) = (vec![0.0; lines.len()], vec![1.0; lines.len()]);
-    let (mut shapes, mut texts) = (HashMap::new(), HashSet::new());
-    let mut starts = steps.iter().map(|step| step.start).peekable();
-    let mut awaiting_first = false;
-    for (index, &(_, text)) in lines.iter().enumerate() {
-        if starts.next_if(|&start| start <= index).is_some() {
-            awaiting_first = true;
-            texts.clear();
-        }
-        let shape = signals::shape(text);
-        let (mut strength, mut damp) = strength_and_damping(signals[index]);
-        if green.is_some_and(|green| green.0.contains(&shape)) {
-            (strength, damp) = (strength * IN_GREEN_LOG, damp * IN_GREEN_LOG.sqrt());
-        } else if signals[index] == Signal::Alarm && std::mem::take(&mut awaiting_first) {
-            strength *= FIRST_ERROR;
-        }
-        let earlier = shapes.entry(shape).or_insert(0.0);
-        strength /= 1.0 + RECURRENCE * *earlier;
-        *earlier += 1.0;
-        if !texts.insert(text) {
-            damp *= DUPLICATE;
-        }
-        anchors[index] = strength * weight[index] * (DISTANT + (1.0 - DISTANT) * nearness[index]);
-        damping[index] = damp * (text.len().min(SHORTEST_CLIP) as f32 + 20.0).powf(-THRIFT);
+    let shapes: Vec<_> = lines.iter().map(|(_, text)| signals::shape(text)).collect();
+    let is_usual = |index: usize| green.is_some_and(|green| green.0.contains(&shapes[index]));
+    let mut anchors: Vec<_> = signals.iter().map(|&signal| strength_and_damping(signal).0).collect();
+    for index in (0..lines.len()).filter(|&index| green.is_some() && !is_usual(index)) {
+        anchors[index] = anchors[index].max(NOT_IN_GREEN_LOG * strength_and_damping(signals[index]).1);
     }
-    let mut worth = spread(&anchors, signals);
+    let openings: Vec<_> = lines.iter().map(|(_, text)| signals::opening(text)).collect();
+    let counts = |index: usize| anchors[index] > 0.0 && weight[index] > OUTSIDE_STEP;
+    let (same_shape, same_opening) = (recurrences(&shapes, counts), recurrences(&openings, counts));
+    let errors_of = |step: &Step| (step.start..step.end).filter(|&i| signals[i] == Signal::Alarm && !is_usual(i));
+    for first in steps.iter().filter_map(|step| errors_of(step).next()) {
+        anchors[first] *= FIRST_ERROR;
+    }
     for index in 0..lines.len() {
-        worth[index] = (worth[index] + ending[index]) * damping[index];
+        let novelty = if is_usual(index) { IN_GREEN_LOG } else { 1.0 };
+        let recurrence = 1.0 + SAME_SHAPE * same_shape[index] + SAME_OPENING * same_opening[index];
+        anchors[index] *= novelty * weight[index] * (DISTANT + (1.0 - DISTANT) * nearness[index]) / recurrence;
+    }
+    let mut worth = spread(&anchors, signals, lines);
+    for index in 0..lines.len() {
+        let novelty = if is_usual(index) { IN_GREEN_LOG.sqrt() } else { 1.0 };
+        let thrift = (lines[index].1.len().min(SHORTEST_CLIP) as f32 + 20.0).powf(-THRIFT);
+        let own = strength_and_damping(signals[index]).1 * novelty * thrift;
+        let headline = if same_opening[index] == 0.0 { HEADLINE * anchors[index] } else { 0.0 };
+        worth[index] = (worth[index] + ending[index] + headline) * own / (1.0 + IN_A_LIST * same_opening[index].sqrt());
     }
     if let (Some(first), Some(last)) = (steps.first(), steps.last()) {
-        worth[first.verdict] = f32::MAX;
-        worth[last.verdict] = f32::MAX;
+        // Whatever else there is, these are shown: the last error, before it the first, before that the verdicts.
+        let reserved = [errors_of(last).next_back(), errors_of(first).next(), Some(last.verdict), Some(first.verdict)];
+        for (rank, index) in (1_u8..).zip(reserved.into_iter().flatten()) {
+            worth[index] = RESERVED * f32::from(rank);
+        }
     }
     worth
 }
@@ -193,8 +208,8 @@ fn worth(lines: &[(usize, &str)], signals: &[Signal], steps: &[Step], green: Opt
 /// How strongly a line draws in its neighbours, and what is left of the worth that it gets.
 fn strength_and_damping(signal: Signal) -> (f32, f32) {
     match signal {
-        Signal::Alarm => (1.0, 1.3),
-        Signal::Trouble => (0.5, 1.1),
+        Signal::Alarm => (1.0, 0.85),
+        Signal::Trouble => (0.5, 0.8),
         Signal::Detail => (0.35, 1.1),
         Signal::Warning => (0.15, 0.6),
         Signal::Plain => (0.0, 1.0),
@@ -203,12 +218,34 @@ fn strength_and_damping(signal: Signal) -> (f32, f32) {
     }
 }
 
-/// Lets each anchor fade into the lines around it. A report ends where routine output resumes.
-fn spread(anchors: &[f32], signals: &[Signal]) -> Vec<f32> {
+/// For each line that `counts`, how many with the same key stand between it and the first or the
+/// last of them. Those two speak for the rest.
+fn recurrences(keys: &[u64], counts: impl Fn(usize) -> bool) -> Vec<f32> {
+    let mut alike: HashMap<u64, Vec<usize>> = HashMap::new();
+    for index in (0..keys.len()).filter(|&index| counts(index)) {
+        alike.entry(keys[index]).or_default().push(index);
+    }
+    let mut recurrences = vec![0.0; keys.len()];
+    for indexes in alike.values() {
+        for (nth, &index) in indexes.iter().enumerate() {
+            recurrences[index] = nth.min(indexes.len() - 1 - nth) as f32;
+        }
+    }
+    recurrences
+}
+
+/// Lets each anchor fade into the lines around it. A report goes on through indented lines and
+/// details, and ends where routine output resumes. Anchors that stand together strengthen each other.
+fn spread(anchors: &[f32], signals: &[Signal], lines: &[(usize, &str)]) -> Vec<f32> {
     let (mut worth, mut carried) = (anchors.to_vec(), 0.0_f32);
     for index in 0..anchors.len() {
-        let resumed = matches!(signals[index], Signal::Passing | Signal::Routine);
-        carried = anchors[index].max(carried * if resumed { BEFORE } else { AFTER });
+        carried *= match signals[index] {
+            Signal::Passing | Signal::Routine => INTO_ROUTINE,
+            signal if signal == Signal::Detail || lines[index].1.starts_with([' ', '\t']) => INTO_DETAIL,
+            _ => AFTER,
+        };
+        carried = anchors[index].max(carried) + TOGETHER * anchors[index].min(carried);
+        carried = carried.min(STRONGEST);
         worth[index] = carried;
     }
     carried = 0.0;
@@ -217,6 +254,22 @@ fn spread(anchors: &[f32], signals: &[Signal]) -> Vec<f32> {
         worth[index] = worth[index].max(carried);
     }
     worth
+}
+
+/// The lines by falling worth. Of equal lines only the best placed keeps all of its worth.
+fn order(lines: &[(usize, &str)], mut worth: Vec<f32>) -> Vec<usize> {
+    let mut best: HashMap<&str, usize> = HashMap::with_capacity(lines.len());
+    for (index, (_, text)) in lines.iter().enumerate() {
+        let holder = best.entry(text.trim_ascii_start()).or_insert(index);
+        if *holder != index {
+            let loser = if worth[index] > worth[*holder] { std::mem::replace(holder, index) } else { index };
+            worth[loser] *= DUPLICATE;
+        }
+    }
+    // The bits of a positive float sort as the float does.
+    let mut keys: Vec<_> = (0..).zip(worth).map(|(index, worth): (u32, f32)| (worth.to_bits(), index)).collect();
+    keys.sort_unstable();
+    keys.into_iter().rev().map(|(_, index)| index as usize).collect()
 }
 
 /// What each line owes to where it stands.
@@ -232,8 +285,7 @@ impl Place {
         let zeros = vec![0.0; lines.len()];
         let mut place = Self { weight: vec![OUTSIDE_STEP; lines.len()], ending: zeros.clone(), nearness: zeros };
         for (order, step) in steps.iter().enumerate() {
-            // Later steps often fail only because the first did.
-            let weight = if order == 0 { 1.0 } else { 0.7 };
+            let weight = if order == 0 { 1.0 } else { LATER_STEP };
             let mut distance = 0.0;
             for index in (step.start..=step.end).rev() {
                 place.weight[index] = weight;

@@ -12,10 +12,10 @@ const ALARM: &str = concat!(
     r"(?:^|[^\w/.\-$'\n])(?:(?i:error|fatal|panic|failure|failed)(?: ?\[[\w:-]+\]| [A-Z]+\d+)?(?::(?:[^:\n]|$)|!)",
     r"|(?:ERROR|FATAL|FAIL|FAILED|FAILURES?|PANIC)(?:[^\w/.=\-\n]|\.?$)|\[(?i:error|fail|failed|fatal)\])",
     r"|[a-z](?:Error|Exception|Failure)(?::(?:[^:\n]|$)|$| \[)|^E {2,}\S|^ *not ok |✗|✖|✕|✘|❌|● |\bERR!",
-    r"|Traceback \(most|panicked at|\*\*\* |^\*\* \(|Segmentation fault|core dumped|undefined reference",
+    r"|Traceback \(most|panicked at|(?:^|: )\*\*\* |^\*\* \(|Segmentation fault|core dumped|undefined reference",
     r"|^ *\d+\) \S|^_{3,} .* _{3,}$|\d:\d+ +error |\bCaused by\b|\bUnhandled\b|\bUncaught\b|^Killed\b",
     r"|\b[1-9]\d* (?:failing|failed|failures?|errors?|problems?|offenses?)\b|[Aa]ssertion.* failed|\.\.Failed$",
-    r"|command not found|Error \d+$|CMake Error|What went wrong|exited with [1-9]",
+    r"|\bfailed (?:on|at|with|to pass)\b|^ *\[-\] |command not found|Error \d+$|CMake Error|What went wrong|exit(?:ed|ing)? (?:with )?(?:exit )?(?:code |status:? )[1-9]|exited with [1-9]",
 );
 
 /// Words of trouble that ordinary output uses too.
@@ -28,15 +28,15 @@ const TROUBLE: &str = concat!(
 
 /// The body of a report: a place in a file, a compared value, a frame, a caret, a diff.
 const DETAIL: &str = concat!(
-    r#"\.[a-zA-Z]\w{0,5}(?::\d+[:) ]|:\d+$|\(\d+,\d+\)|:\[\d+)|File ".*", line \d|\bline \d+|^\s+at \S|^\s*\^[\^~ ]*$"#,
+    r#"\.[a-zA-Z]\w{0,5}(?::\d+[:) ]|:\d+$| ?\(\d+,\d+\)|:\[\d+)|File ".*", line \d|\bline \d+|^\s*at \S|^\s*#\d+ +0x|^\s*\^[\^~ ]*$"#,
     r"|(?i:\b(?:expected|actual|received|got|want|left|right)\b ?:|\bexpected\b|\bassert)|^(?:@@|---|\+\+\+) \S",
 );
 
 /// A line that reports success.
 const PASSING: &str = concat!(
     r"✓|✔|√|^\s*(?:ok|PASS|PASSED|OK|Passed|SKIP)\b|\b(?:ok|OK|PASS|PASSED|Passed|SKIPPED|SUCCESS|skipped|done)[.\]]?(?: +[\[(].*[\])])?$",
-    r"|--- (?:PASS|SKIP)|^=== (?:RUN|PAUSE|CONT)|^\s*\[\+\]|\[ +(?:OK|RUN) +\]|Failures: 0, Errors: 0|\bPASSED\b|\[(?:PASS|OK)\]",
-    r"|\bpassed \(\d|\b0 failed|exited with 0",
+    r"|--- (?:PASS|SKIP)|^=== (?:RUN|PAUSE|CONT)|^\s*\[\+\]|\[ +(?:OK|RUN) +\]|\bPASSED\b|\[(?:PASS|OK)\]",
+    r"|\bpassed \(\d|\b0 failed|exited with 0|\bSKIPPED\b",
 );
 
 /// The chatter of downloads, installs and builds.
@@ -47,13 +47,17 @@ const ROUTINE: &str = concat!(
     r"|^\[ *\d+(?:%|/\d+)\] |^[0-9a-f]{12}: |\d ?[kKMG]i?B/s|^make(?:\[\d+\])?: (?:Entering|Leaving)|^##\[debug\]",
 );
 
+/// A count of failures that is zero.
+const NONE_FAILED: &str = r"(?i)\b(?:failed|failures?|errors?) ?[:=] ?0\b";
+const SOME_FAILED: &str = r"(?i)\b(?:failed|failures?|errors?) ?[:=] ?[1-9]";
+
 const WARNING: &str = r"(?i)\bwarn(?:ing)?\b|\bdeprecat";
 
 static ALARMS: LazyLock<Regex> =
     LazyLock::new(|| RegexBuilder::new(ALARM).unicode(false).multi_line(true).build().expect("the pattern is valid"));
 
 static ALL: LazyLock<RegexSet> = LazyLock::new(|| {
-    RegexSetBuilder::new([ALARM, TROUBLE, DETAIL, PASSING, ROUTINE, WARNING])
+    RegexSetBuilder::new([ALARM, TROUBLE, DETAIL, PASSING, ROUTINE, WARNING, NONE_FAILED, SOME_FAILED])
         .unicode(false)
         .dfa_size_limit(8 << 20)
         .build()
@@ -73,11 +77,13 @@ pub(super) enum Signal {
 
 pub(super) fn of(line: &str) -> Signal {
     let found = ALL.matches(judged(line));
-    let [alarm, trouble, detail, passing, routine, warning] = std::array::from_fn(|index| found.matched(index));
+    let [alarm, trouble, detail, passing, routine, warning, none_failed, some_failed] =
+        std::array::from_fn(|index| found.matched(index));
     // A test that passed may have any word in its name.
     match () {
         () if passing && (!alarm || line.contains(['✓', '✔', '√']) || line.ends_with(" ok")) => Signal::Passing,
-        () if alarm => Signal::Alarm,
+        () if none_failed && !some_failed => Signal::Passing,
+        () if alarm || (trouble && detail && !warning && !routine && !line.starts_with([' ', '\t'])) => Signal::Alarm,
         () if warning => Signal::Warning,
         () if routine => Signal::Routine,
         () if trouble => Signal::Trouble,
@@ -111,6 +117,12 @@ pub(super) fn shape(line: &str) -> u64 {
         }
     }
     hash
+}
+
+/// A hash of a line's first two words, where any path is the same word. The entries of a list share it.
+pub(super) fn opening(line: &str) -> u64 {
+    let words = line.split_ascii_whitespace().take(2).filter(|word| !word.contains(['/', '\\']));
+    words.fold(0, |hash, word| hash.rotate_left(1) ^ shape(word))
 }
 
 fn judged(line: &str) -> &[u8] {

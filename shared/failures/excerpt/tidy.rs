@@ -83,8 +83,8 @@ struct Held {
 impl Held {
     fn release(&mut self, block: &mut String) {
         let line = self.text.trim_ascii_end();
-        match memchr::memchr(b'\r', line) {
-            None => push_plain(line, block),
+        match memchr::memchr2(b'\r', b'\x1b', line) {
+            None => push_clean(line, block),
             Some(_) => push_overwritten(line, block),
         }
         for _ in 0..self.lines {
@@ -143,10 +143,35 @@ fn push_plain(line: &[u8], block: &mut String) {
         Regex::new(markers).expect("the pattern is valid")
     });
     let line = if MARKER.is_match(line) { MARKER.replace_all(line, b"") } else { Cow::Borrowed(line) };
-    match str::from_utf8(&line) {
-        Ok(text) => block.push_str(&clean(text)),
-        Err(_) => block.push_str(&clean(&String::from_utf8_lossy(&line))),
+    // Colours are most of what there is to clean, and dropping them here is several times faster.
+    let (mut plain, mut rest) = (Vec::with_capacity(line.len()), &line[..]);
+    while let Some(escape) = memchr::memchr(b'\x1b', rest) {
+        let Some(codes) = rest[escape + 1..].strip_prefix(b"[") else { break };
+        let length = codes.iter().take_while(|code| matches!(code, b'0'..=b'9' | b';')).count();
+        let [b'm' | b'K', after @ ..] = &codes[length..] else { break };
+        plain.extend_from_slice(&rest[..escape]);
+        rest = after;
     }
+    plain.extend_from_slice(rest);
+    push_clean(&plain, block);
+}
+
+fn push_clean(line: &[u8], block: &mut String) {
+    match str::from_utf8(line) {
+        Ok(text) if is_printable_ascii(line) => block.push_str(text),
+        _ => block.push_str(&clean(&String::from_utf8_lossy(line))),
+    }
+}
+
+/// Eight bytes at a time: one below a space borrows, and one above `~` carries, into its top bit.
+fn is_printable_ascii(line: &[u8]) -> bool {
+    const EACH: u64 = u64::from_ne_bytes([1; 8]);
+    let (words, rest) = line.as_chunks();
+    let marks = words
+        .iter()
+        .map(|word| u64::from_ne_bytes(*word))
+        .fold(0, |marks, word| marks | word | word.wrapping_sub(EACH * 0x20) | word.wrapping_add(EACH));
+    marks & (EACH * 0x80) == 0 && rest.iter().all(|byte| matches!(byte, b' '..=b'~'))
 }
 
 /// A tidied line without the runner's `##[tag]`, worded as GitHub's log viewer does.
@@ -186,6 +211,15 @@ mod tests {
     #[test]
     fn progress_is_overwritten_but_an_error_is_not() {
         assert_eq!(tidied("10%\r50%\r100%\r\nerror: disk full\rall is well\n"), "100%\nerror: disk full all is well\n");
+    }
+
+    #[test]
+    fn every_byte_is_judged_wherever_it_stands() {
+        for (byte, at) in (0..=255).flat_map(|byte| (0..10).map(move |at| (byte, at))) {
+            let mut line = *b"~ ~ ~ ~ ~ ";
+            line[at] = byte;
+            assert_eq!(is_printable_ascii(&line), (b' '..=b'~').contains(&byte));
+        }
     }
 
     #[test]
