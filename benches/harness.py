@@ -74,6 +74,7 @@ class Bench:
             "XDG_CONFIG_HOME": str(self.home / ".config"),
             "CLAUDE_CONFIG_DIR": str(self.home / ".claude"),
             "CODEX_HOME": str(self.home / ".codex"),
+            "CURBS_SYSTEM_ROOT": str(scratch / "system"),
             "AWS_EC2_METADATA_DISABLED": "true",
             "RTK_TELEMETRY_DISABLED": "1",
         }

@@ -1,8 +1,9 @@
 //! Finds secrets in text by the patterns of `policies/secret-patterns.toml`, and replaces them.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 
 use aho_corasick::AhoCorasick;
 use regex::bytes::{Regex, RegexBuilder};
@@ -14,6 +15,7 @@ const BUILT_IN: &str = include_str!("../../policies/secret-patterns.toml");
 const MASK: &[u8] = b"[redacted]";
 
 static USER_PATTERNS: OnceLock<Vec<SecretPattern>> = OnceLock::new();
+static IDENTIFIERS: Mutex<BTreeSet<Vec<u8>>> = Mutex::new(BTreeSet::new());
 static SCANNER: LazyLock<Scanner> = LazyLock::new(Scanner::new);
 
 /// One kind of secret.
@@ -55,7 +57,9 @@ impl SecretPattern {
         let checked = |source: &str| compile(source).expect("patterns are checked before use");
         let excused = move |value: &[u8]| {
             let unless = self.unless.as_deref().map(|source| self.compiled_unless.get_or_init(|| checked(source)));
-            value.starts_with(&MASK[..MASK.len() - 1]) || unless.is_some_and(|unless| unless.is_match(value))
+            value.starts_with(&MASK[..MASK.len() - 1])
+                || IDENTIFIERS.lock().is_ok_and(|known| known.contains(value))
+                || unless.is_some_and(|unless| unless.is_match(value))
         };
         self.compiled
             .get_or_init(|| checked(&self.regex))
@@ -73,6 +77,11 @@ fn compile(source: &str) -> Result<Regex, regex::Error> {
 /// Adds the user's own patterns. The policy calls this as it loads, before anything is printed.
 pub fn also_redact(patterns: Vec<SecretPattern>) {
     USER_PATTERNS.get_or_init(|| patterns);
+}
+
+/// Lets one exact value through, for an identifier that only looks like a secret.
+pub fn not_secret(value: &str) {
+    IDENTIFIERS.lock().unwrap_or_else(PoisonError::into_inner).insert(value.into());
 }
 
 /// The values of this process's secret-named variables, which a child may print with no name beside them.

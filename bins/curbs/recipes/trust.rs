@@ -38,7 +38,7 @@ pub fn trust(request: &Trust) -> Result<Exit> {
         return say(vec!["nothing was trusted".into()]).and(Ok(Exit::No));
     }
     policy.update_trust(|trusted| trusted.extend(approvals))?;
-    say(vec![format!("trusted {count}; `curbs init` adds the allow rules")])
+    say(vec![format!("trusted {count}; `curbs init --scope project` adds the allow rules")])
 }
 
 /// Nothing in the recipe can hide from the reader, or pass for a line of ours.

@@ -1,3 +1,4 @@
 //! `curbs brief` and `curbs note`.
 
+mod brief;
 mod notes;

@@ -71,3 +71,8 @@ fn a_link_is_neither_read_nor_written() {
         assert_eq!(sandbox.read("../outside"), "- private\n");
     }
 }
+
+#[test]
+fn the_documented_example_holds() {
+    Sandbox::repository().check_examples("notes", |run| run);
+}

@@ -34,6 +34,15 @@ fn with_script(script: &str, extra: &str) -> Sandbox {
 }
 
 #[test]
+fn the_documented_example_holds() {
+    let sandbox = Sandbox::repository();
+    let page = include_str!("../../../docs/recipes.md");
+    sandbox.policy(page.split("```toml").nth(1).unwrap().split("```").next().unwrap());
+    sandbox.stub("kubectl", "echo deployment.apps/${3#*/} restarted");
+    sandbox.check_examples("recipe", |run| run);
+}
+
+#[test]
 fn lists_recipes_with_what_they_accept() {
     insta::assert_snapshot!(with_recipes().run("curbs run").expect(0).stdout, @r"
     curbs run deploy [--replicas 1..5] --service api|web  # Deploy one service to staging

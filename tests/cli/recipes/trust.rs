@@ -24,7 +24,7 @@ fn a_proposed_recipe_runs_only_while_it_is_trusted() {
       as:     curbs run gen --part api|web
       runs:   sh 'scripts/{part}.sh'
       covers: scripts/api.sh
-    trusted 1 recipe; `curbs init` adds the allow rules
+    trusted 1 recipe; `curbs init --scope project` adds the allow rules
     ");
     assert_eq!(sandbox.sh("git status --porcelain --ignored"), "?? .curbs.toml\n?? scripts/\n");
     sandbox.run("curbs run gen --part api").expect(0).has("generated");
