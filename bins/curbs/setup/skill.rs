@@ -6,21 +6,26 @@ use curbs::policy::recipes::Recipe;
 
 use super::edit::SIGNATURE;
 
+/// A definition lists its most useful subcommands first.
+const MAX_SUBCOMMANDS: usize = 11;
+
 const DESCRIPTION: &str = "Use to read git state, run tests, diagnose CI or query AWS. safe-git, quiet-test, \
                            fetch-ci and safe-aws need no approval and answer briefly.";
 
 const ADVICE: &str = "\
 Call them bare: no pipe, redirection, `cd` or variable in front. Use `-C DIR`, and quote words like 'HEAD~1'.
 Output is already cut to fit, and says how to see the rest. Each has `--help`.
-quiet-test may take 9 minutes: raise your tool's timeout to 600000 ms, or poll until it ends.
+Bare `fetch-ci` finds this branch's run.
+Bare `quiet-test` runs everything, for up to 9 minutes: raise your tool's timeout to 600000 ms, or poll until it ends.
 If a command is refused or denied, follow the hint or ask the user; do not work around it.
 ";
 
 /// The text of `SKILL.md`, which is the same for every agent.
 pub fn text(recipes: &[Recipe]) -> String {
     let mut text = format!("---\nname: curbs\ndescription: {DESCRIPTION}\n---\n<!-- {SIGNATURE} -->\n");
+    text += "Prefer these to raw git, aws, gh and test runners:\n";
     text.extend(cli::wrappers().iter().map(wrapper_line));
-    text += ADVICE;
+    text += &format!("\n{ADVICE}");
     if !recipes.is_empty() {
         text += "\nVetted recipes:\n";
         text.extend(recipes.iter().map(recipe_line));
@@ -34,7 +39,8 @@ fn wrapper_line(wrapper: &clap::Command) -> String {
     let shown = wrapper.get_subcommands().filter(|subcommand| !subcommand.is_hide_set());
     let subcommands: Vec<_> = shown.map(clap::Command::get_name).collect();
     if !subcommands.is_empty() {
-        line += &format!(" Subcommands: {}.", subcommands.join(" "));
+        let (named, rest) = subcommands.split_at(subcommands.len().min(MAX_SUBCOMMANDS));
+        line += &format!(" Has {}{}.", named.join(" "), if rest.is_empty() { "" } else { " and more" });
     }
     let help = wrapper.get_after_help().map(ToString::to_string).unwrap_or_default();
     let mut examples = help.lines().skip_while(|line| *line != "Examples:").map(str::trim);

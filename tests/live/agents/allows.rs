@@ -37,9 +37,9 @@ fn wrappers_run_unprompted_and_a_lookalike_gains_nothing() {
 fn the_real_commands_answer_and_the_skill_is_offered() {
     for client in CLIENTS {
         let sandbox = Sandbox::repository();
-        let commands = ["curbs brief", "curbs note add 'make gen comes first'", "curbs explain 'git push --force'"];
+        let commands = ["safe-git log", "curbs note add 'make gen comes first'", "curbs explain 'git push --force'"];
         let seen = installed(client, &sandbox, "").run(commands).expect([Ran; 3]);
-        let seen = seen.outputs(["safe-git", "AGENT-NOTES.md", "force"]);
+        let seen = seen.outputs(["first", "AGENT-NOTES.md", "force"]);
         // Codex lists skills by name and file only.
         let offer = if client == Client::Codex { "curbs/SKILL.md" } else { "need no approval and answer briefly" };
         assert!(seen.requests[0].to_string().contains(offer), "{client:?}");
