@@ -58,7 +58,7 @@ pub fn run(policy: &Policy, request: &Request) -> Result<Exit> {
     relayed
         .ended
         .notices
-        .extend((withheld > 0).then(|| format!("{} withheld, as they may hold credentials", count(withheld, "value"))));
+        .extend((withheld > 0).then(|| format!("withheld: {} not known to be harmless", count(withheld, "value"))));
     if listing.is_empty() && mode != "--list" {
         relayed.ended.exit = Exit::No;
     }

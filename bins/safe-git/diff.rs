@@ -77,7 +77,7 @@ pub fn run(job: &Job) -> Result<Exit> {
         let unfiltered = job.repo.unfiltered()?;
         args.extend(unfiltered.exclusions().take(MAX_PATHSPECS));
         notices.extend(unfiltered.caveat());
-        if request.has(&["--name-only", "--name-status", "--raw", "--exit-code"]) {
+        if request.has(&["--name-only", "--name-status", "--raw", "--exit-code", "--quiet"]) {
             match really_changed(job, &args[..], revisions, paths)? {
                 Some(changed) => {
                     args = [request.flag_args(), revisions.iter().map(Into::into).collect(), changed].concat()

@@ -8,10 +8,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use curbs::cli::safe_git::Form;
-use curbs::git::quoted;
+use curbs::git::{path_of, quoted};
 use curbs::{Error, Exit};
 
-use crate::job::{Ended, Job};
+use crate::job::{Ended, Job, normalize};
 use crate::patch::Secrets;
 use crate::pathspecs;
 use crate::relay::{Contents, Relay, Sieve};
@@ -81,15 +81,14 @@ impl Matches<'_> {
         if printed == self.file {
             return;
         }
-        let name =
-            if self.job.request.has(&["-z"]) { curbs::git::path_of(printed).to_owned() } else { unquote(printed) };
-        let bytes = name.as_os_str().as_encoded_bytes();
-        let after = |revision: &&OsStr| bytes.strip_prefix(revision.as_encoded_bytes())?.strip_prefix(b":");
-        let mut paths: Vec<_> = self.revisions.iter().filter_map(after).map(curbs::git::path_of).collect();
-        paths.extend(paths.is_empty().then_some(&*name));
-        let is_linked = self.reads_worktree && self.job.is_behind_link(&crate::job::normalize(&self.base.join(&name)));
+        let read = |name: &[u8]| if self.job.request.has(&["-z"]) { path_of(name).to_owned() } else { unquote(name) };
+        // `REV:` stands before the path, and outside any quotes around it.
+        let after = |revision: &&OsStr| printed.strip_prefix(revision.as_encoded_bytes())?.strip_prefix(b":");
+        let mut paths: Vec<_> = self.revisions.iter().filter_map(after).map(read).collect();
+        paths.extend(paths.is_empty().then(|| read(printed)));
+        let is_linked = self.reads_worktree && self.job.is_behind_link(&normalize(&self.base.join(&paths[0])));
         self.is_withheld = is_linked || paths.iter().any(|path| self.secrets.cover(path));
-        self.withheld.extend(self.is_withheld.then(|| name.clone()));
+        self.withheld.extend(self.is_withheld.then(|| paths.swap_remove(0)));
         self.file = printed.to_vec();
     }
 }

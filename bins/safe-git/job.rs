@@ -15,6 +15,8 @@ use serde::Serialize;
 
 const MAX_STDERR: usize = 1 << 16;
 const MAX_WARNINGS: usize = 5;
+/// Git may say one of these and still exit as if it had answered.
+const LACKS_OBJECT: [&str; 3] = ["promisor remote", "lazy fetching", "': unable to read "];
 
 pub struct Job<'a> {
     pub policy: &'a Policy,
@@ -76,6 +78,18 @@ impl<'a> Job<'a> {
         is_shallow.then(|| "this is a shallow clone, so older history is missing".to_owned())
     }
 
+    /// In a partial clone, git calls an object that was never fetched bad or unreadable.
+    pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
+        let said = error.to_string().to_lowercase();
+        let signs = ["bad object", "bad file", "unable to read", "cannot read", "could not get object"];
+        let is_partial = self.repo.config().subsections("remote", "promisor").next().is_some();
+        if is_partial && signs.iter().any(|sign| said.contains(sign)) {
+            let message = format!("{error}; this is a partial clone, and safe-git does not fetch missing objects");
+            return Error::no_answer(message).hint("ask the user to run the same command with git").into();
+        }
+        error
+    }
+
     pub fn print(&self, body: impl Body, mut ended: Ended) -> Result<Exit> {
         ended.notices.extend(self.repo.caveats());
         print(self.request, body, ended)
@@ -125,7 +139,7 @@ pub fn stream(git: Spawn, mut take: impl FnMut(&[u8]) -> Result<bool>) -> Result
     let exit = match ending {
         Ending::Stopped => Exit::Done,
         Ending::Exited(status) => match status.code() {
-            code if said.contains("promisor remote") || said.contains("lazy fetching") => {
+            code if LACKS_OBJECT.iter().any(|sign| said.contains(sign)) => {
                 bail!(git::failure(code, &stderr))
             }
             Some(0) => Exit::Done,

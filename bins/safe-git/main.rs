@@ -22,6 +22,7 @@ mod revisions;
 mod status;
 mod text;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -54,7 +55,11 @@ fn in_repository(policy: &Policy, mut request: Request) -> Result<Exit> {
     let sought = searches.then(|| request.take_operand()).flatten();
     let job = &Job::new(policy, &repo, &request);
     checks::all(job)?;
-    match request.name() {
+    answer(job, sought).map_err(|error| job.explain(error))
+}
+
+fn answer(job: &Job, sought: Option<OsString>) -> Result<Exit> {
+    match job.request.name() {
         "changes" => answers::changes(job),
         "conflicts" => answers::conflicts(job),
         "review" => answers::review(job),

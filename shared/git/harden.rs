@@ -108,9 +108,7 @@ impl Git {
     pub fn spawn(&self, dir: &Path, deadline: Duration, keep: impl Fn(&str) -> bool) -> Spawn {
         let spawn = Spawn::new(&self.program, dir, deadline)
             .inherit_env(|name| matches!(name, "HOME" | "XDG_CONFIG_HOME" | "TZ") || keep(name));
-        // A git too old to take settings from the environment rejects this flag, and so never runs unhardened.
-        let spawn = spawn.args(["--no-pager", "--config-env=core.pager=GIT_PAGER"]);
-        ENVIRONMENT.iter().fold(spawn, |spawn, (name, value)| spawn.env(name, value))
+        ENVIRONMENT.iter().fold(spawn.args(["--no-pager"]), |spawn, (name, value)| spawn.env(name, value))
     }
 
     /// `git config` on the settings as they were written. It starts no other program.
@@ -150,6 +148,8 @@ pub fn disarmed<'a>(
             _ => {}
         }
     }
+    // A git too old to take settings from the environment rejects this flag, and so never runs unhardened.
+    let git = git.args(["--config-env=core.pager=GIT_PAGER"]);
     // Through the environment, because a driver's name may hold `=`, which `-c` would split at.
     let git = git.env("GIT_CONFIG_COUNT", settings.len().to_string());
     settings.into_iter().enumerate().fold(git, |git, (index, (key, value))| {

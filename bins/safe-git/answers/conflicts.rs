@@ -58,6 +58,8 @@ struct Region {
     ours: String,
     /// `None` when the region was edited, so that its base cannot be found.
     base: Option<String>,
+    /// The base also covers lines next to the region, which both sides changed alike.
+    base_is_wider: bool,
     theirs: String,
 }
 
@@ -102,7 +104,8 @@ impl Conflicted {
 
 impl Region {
     fn text(&self) -> String {
-        let base = self.base.as_ref().map_or("||| base unknown\n".into(), |base| format!("||| base\n{base}"));
+        let wider = if self.base_is_wider { ", with nearby lines that merged cleanly" } else { "" };
+        let base = self.base.as_ref().map_or("||| base unknown\n".into(), |base| format!("||| base{wider}\n{base}"));
         format!(
             "<<< ours, lines {}-{}\n{}{base}>>> theirs\n{}",
             self.first_line, self.last_line, self.ours, self.theirs
@@ -219,6 +222,7 @@ fn add_bases(regions: &mut [Region], with_base: &[Region]) {
         rest = &rest[first..];
         if rest[0].ours.len() > region.ours.len() && holds(&rest[0], region) {
             region.base.clone_from(&rest[0].base);
+            region.base_is_wider = true;
             continue;
         }
         // Between joined regions stand lines that neither side changed.

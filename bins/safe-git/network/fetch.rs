@@ -125,7 +125,9 @@ fn fetch_one(
     branches: &[String],
 ) -> Result<Vec<Update>> {
     let (repo, request) = (job.repo, job.request);
-    let refspecs = refspecs(repo, &remote.name, branches)?;
+    let mut refspecs = refspecs(repo, &remote.name, branches)?;
+    // Forced, or a tag that differs from ours would fail the fetch. Ours stays as it is all the same.
+    refspecs.extend(request.has(&["--tags"]).then(|| "+refs/tags/*:refs/tags/*".to_owned()));
     let before = parse_refs(&repo.read(LIST_REFS)?);
     // With these, the server sends only what is new.
     let known: String = before.iter().map(|(name, id)| format!("{id} {name}\n")).collect();
@@ -140,8 +142,9 @@ fn fetch_one(
     }
     let git = || transport.git(&settings).env("GIT_OBJECT_DIRECTORY", repo.common_dir().join("objects"));
     // The scratch repository must never collect garbage: it does not know all that is in use.
-    let fixed = ["fetch", "--quiet", "--no-auto-gc", "--no-write-fetch-head", "--no-recurse-submodules"];
-    let fetch = git().args(fixed).args(request.without(&["--all"]).flag_args()).args(["curbs"]).args(refspecs);
+    let fixed = ["fetch", "--no-auto-gc", "--no-write-fetch-head", "--no-recurse-submodules"];
+    let fetch =
+        git().args(fixed).args(request.without(&["--all", "--tags"]).flag_args()).args(["curbs"]).args(refspecs);
     stdout_of(fetch.capture()?)?;
     let after = parse_refs(&stdout_of(git().args(LIST_REFS).capture()?)?);
 

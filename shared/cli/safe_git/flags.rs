@@ -118,7 +118,7 @@ pub const LS_FILES: Group = Group(
     Exact,
     "-c,--cached -d,--deleted -m,--modified -o,--others -i,--ignored -s,--stage -u,--unmerged -k,--killed -z -t -v -f
      --directory --no-empty-directory -x,--exclude=PATTERN --exclude-standard --error-unmatch --with-tree=TREE
-     --full-name --abbrev[=N] --eol --deduplicate --sparse --format=FORMAT",
+     --full-name --abbrev[=N] --eol --debug --deduplicate --sparse --format=FORMAT",
 );
 pub const LS_TREE: Group = Group(
     Exact,

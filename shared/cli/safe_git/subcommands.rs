@@ -47,7 +47,10 @@ pub const SUBCOMMANDS: &[Subcommand] = &[
     Subcommand {
         name: "diff", about: "Changes between commits, the index and the working tree",
         operands: REVS_AND_PATHS, form: Compact, example: "main...HEAD -- src",
-        flags: &[DIFF_SIDES, DIFF, Group(Text, DIFF_SUMMARIES.1), DIFF_LAYOUT, DIFF_FORMATS, PATCH_TO_APPLY, QUIET, DIFF_COLOURS],
+        flags: &[
+            DIFF_SIDES, DIFF, Group(Text, DIFF_SUMMARIES.1), DIFF_LAYOUT, DIFF_FORMATS, PATCH_TO_APPLY, QUIET,
+            DIFF_COLOURS, Group(Ignored, "--oneline"),
+        ],
     },
     Subcommand {
         name: "log", about: "Commits, one line each",
