@@ -123,28 +123,30 @@ impl Report {
         self.seconds = (elapsed.as_secs_f64() * 1000.0).round() / 1000.0;
         self.problems.splice(0..0, stopped.map(Into::into));
         let has_failed = self.failed > 0 || !self.gates.is_empty();
-        let has_run = self.passed > 0 || self.suites.iter().any(|suite| suite.by_exit_status);
         if self.problems.is_empty() {
-            self.problems.extend(
-                match () {
-                    () if self.errors.iter().any(|error| error.name == "build") => Some("the build failed"),
-                    () if !self.errors.is_empty() => Some("something broke outside the tests"),
-                    () if !self.running.is_empty() => Some("a test began and did not end"),
-                    () if self.suites.is_empty() => Some("no test suite found; name a runner with --runner"),
-                    () if has_failed => None,
-                    () if !self.suites.iter().all(|suite| suite.complete) => Some("the runner stopped early"),
-                    () if !has_run && !self.quarantined.is_empty() => Some("only quarantined tests ran"),
-                    () if !has_run => Some(if self.partial { "no tests ran: none matches" } else { "no tests ran" }),
-                    () => None,
-                }
-                .map(String::from),
-            );
+            self.problems.extend(self.doubt(has_failed).map(String::from));
         }
         self.verdict = match (self.problems.is_empty(), has_failed) {
             (false, _) => Verdict::Error,
             (true, true) => Verdict::Fail,
             (true, false) => Verdict::Pass,
         };
+    }
+
+    /// Why a run that no runner complained of still has no trustworthy result.
+    fn doubt(&self, has_failed: bool) -> Option<&'static str> {
+        let is_empty = !has_failed && self.suites.iter().all(SuiteResult::is_empty);
+        let doubts = [
+            (self.errors.iter().any(|error| error.name == "build"), "the build failed"),
+            (!self.errors.is_empty(), "something broke outside the tests"),
+            (!self.running.is_empty(), "a test began and did not end"),
+            (self.suites.is_empty(), "no test suite found; name a runner with --runner"),
+            (!has_failed && self.suites.iter().any(|suite| !suite.complete), "the runner stopped early"),
+            (is_empty && !self.quarantined.is_empty(), "only quarantined tests ran"),
+            (is_empty && self.partial, "no tests ran: none matches"),
+            (is_empty, "no tests ran"),
+        ];
+        doubts.into_iter().find(|(applies, _)| *applies).map(|(_, doubt)| doubt)
     }
 
     /// `FAIL 3 failed, 200 passed in 0.4s`.
@@ -178,8 +180,8 @@ impl Report {
         }
         page.list("problems", self.problems.iter().skip(1));
         page.list("unfinished tests", self.running.iter().map(|name| format!("was running: {name}")));
-        let failures = self.failures.iter().map(|failed| &failed.failure);
-        failures::render(page, self.errors.iter().chain(&self.gates).chain(failures), detail, more);
+        failures::render(page, self.errors.iter().chain(&self.gates), detail, more);
+        failures::render(page, self.failures.iter().map(|failed| &failed.failure), detail, more);
         page.list("flaky tests", self.flaky.iter().map(|name| format!("flaky: {name}")));
         let excuse = |entry: &Quarantined| {
             format!("quarantined until {}: {} failed ({})", entry.expires, entry.test, entry.reason)

@@ -53,11 +53,11 @@ pub fn last_run(policy: &Policy, test: Option<String>, us: String) -> Result<Sho
 
 impl Shown {
     /// The end of the log says the most, so that is the part that is kept.
-    fn render_log(&self, page: &mut Page) {
+    fn render_log(&self, page: &mut Page, whole: &str) {
         let unlimited = page.room() > usize::MAX / 2;
         let brief = |line: &String| if unlimited { line.clone() } else { words::clip(line, MAX_LINE) };
         if !self.log_lines.is_empty() && !page.try_line(format!("log: {}", self.report.log.display())) {
-            return page.cut("the log", page.whole().to_owned());
+            return page.cut("the log", whole);
         }
         let mut room = Some(page.room());
         let fits = |line: &String| {
@@ -68,8 +68,8 @@ impl Shown {
         last.iter().rev().for_each(|line| page.line(line));
         match self.log_lines.len() - last.len() {
             0 if last.iter().rev().eq(&self.log_lines) => {}
-            0 => page.cut("the ends of long lines", page.whole().to_owned()),
-            left => page.cut(words::count(left, "earlier line"), page.whole().to_owned()),
+            0 => page.cut("the ends of long lines", whole),
+            left => page.cut(words::count(left, "earlier line"), whole),
         }
     }
 }
@@ -87,7 +87,7 @@ impl output::Report for Shown {
                 failures::render(page, report.failures.iter().map(|failed| &failed.failure), Detail::Full, &whole)
             }
         }
-        self.render_log(page);
+        self.render_log(page, &whole);
     }
 
     fn exit(&self) -> Exit {

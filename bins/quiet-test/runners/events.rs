@@ -91,14 +91,15 @@ pub fn run(job: &mut Job<'_, '_>, spawn: Spawn) -> Result<(Finish, bool)> {
     if job.tally.cut_short {
         job.tally.running.clear();
     }
+    // A few picked tests are bound to miss a threshold, which is no news beside their failures.
+    let is_news = !state.picks || job.tally.faults() == 0;
+    let has_missed_gate = is_news && !state.missed_gates.is_empty();
     match finish.status {
         None if state.ended => {
             job.tally.problem("the tests ended, but the runner did not exit: something is left open")
         }
-        // Some of the tests cannot be expected to cover everything, but the runner's status stands.
-        Some(status)
-            if !status.success() && !state.missed_gates.is_empty() && !(state.picks && job.tally.faults() > 0) =>
-        {
+
+        Some(status) if !status.success() && has_missed_gate => {
             job.tally.gate(Failure::parse("coverage threshold", &state.missed_gates.join("\n")));
         }
         _ => {}

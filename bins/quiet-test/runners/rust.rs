@@ -217,16 +217,13 @@ pub fn failure(name: &str, output: &str) -> Failure {
     let start = lines.iter().position(is_panic).or_else(|| lines.iter().rposition(is_verdict));
     let (printed, said) = lines.split_at(start.unwrap_or(lines.len().saturating_sub(LAST_LINES)));
     let mut failure = Failure { output: printed.join("\n").trim().into(), ..Failure::parse(name, &said.join("\n")) };
-    // `src/lib.rs - twice (line 4)`. The frames of a doctest are in a file that rustdoc made up.
-    if let Some((file, line)) =
-        name.split_once(" - ").and_then(|(file, rest)| Some((file, rest.split_once("(line ")?.1)))
+    // `src/lib.rs - twice (line 4)`. rustdoc builds a file of its own, perhaps under that file's
+    // name, so the lines in a doctest's frames are not the project's.
+    if let Some((file, rest)) = name.split_once(" - ")
+        && let Some(Ok(line)) = rest.split_once("(line ").map(|(_, line)| line.trim_end_matches(')').parse())
     {
-        failure.frames.retain(|frame| !frame.file.contains("doctest_bundle"));
-        if failure.frames.iter().all(|frame| frame.file != file) {
-            failure.frames.extend(
-                line.split(')').next().and_then(|line| line.parse().ok()).map(|line| Frame { file: file.into(), line }),
-            );
-        }
+        failure.frames.retain(|frame| frame.file != file && !frame.file.contains("doctest_bundle"));
+        failure.frames.push(Frame { file: file.into(), line });
     }
     failure
 }

@@ -125,7 +125,7 @@ fn nextest() {
 fn doctests_are_part_of_a_full_run() {
     let project = Project::new("rust");
     for arguments in ["--runner cargo", "--runner nextest", "--failed"] {
-        project.with("doctest").run(arguments).expect(1).has("total (line 1) at src/lib.rs:").has("7007");
+        project.with("doctest").run(arguments).expect(1).has("total (line 1) at src/lib.rs:1\n").has("7007");
     }
 }
 

@@ -24,7 +24,7 @@ def explain(failure: Any) -> str:
         chain = [(trace, crash) for trace, crash, _ in getattr(failure, "chain", []) if crash]
         chain = chain or [(failure.reprtraceback, failure.reprcrash)]
         message = "\ncaused by ".join(crash.message for _, crash in reversed(chain))
-        places = [getattr(entry, "reprfileloc", None) for entry in chain[-1][0].reprentries]
+        places: list[Any] = [getattr(entry, "reprfileloc", None) for entry in chain[-1][0].reprentries]
         places = [place for place in places if place] or [failure.reprcrash]
     elif hasattr(failure, "reprlocation_lines"):  # A doctest, whose lines start with the source around it.
         lines = [line for _, lines in failure.reprlocation_lines for line in lines]

@@ -121,7 +121,8 @@ def main() -> bool:
             suite = unittest.TestSuite(test for test in flatten(suite) if any(is_picked(test, pick) for pick in picks))
         if part:
             suite = unittest.TestSuite(test for test in flatten(suite) if part in test.id() or failed_to_load(test))
-        result: Any = unittest.TextTestRunner(verbosity=2, failfast=request["fail_fast"], resultclass=Result).run(suite)
+        runner: Any = unittest.TextTestRunner
+        result = runner(verbosity=2, failfast=request["fail_fast"], resultclass=Result).run(suite)
         if result.shouldStop:
             result.emit("unfinished", text="a test stopped the run")
         result.emit("end")
