@@ -46,8 +46,12 @@ fn nothing_installed_is_a_problem() {
 #[test]
 fn each_fault_is_named() {
     type Fault = fn(&Sandbox);
-    let faults: [(Fault, &str); 10] = [
+    let faults: [(Fault, &str); 11] = [
         (|sandbox| drop(sandbox.stub("safe-git", "")), "safe-git is shadowed by"),
+        (
+            |sandbox| sandbox.policy("guard.rules = [{ id = 'x', reason = 'r', commands = ['x'], match = ['y'] }]"),
+            "`y`",
+        ),
         (|sandbox| sandbox.policy("org = 1"), "policy.toml:1"),
         (|sandbox| drop(sandbox.write(".claude/settings.local.json", "{,}")), "settings.local.json does not load"),
         (|sandbox| replace(sandbox, SETTINGS, "\"ask\"", "\"defaultMode\""), "Claude Code ignores all of it"),

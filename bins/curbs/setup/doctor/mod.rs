@@ -51,6 +51,8 @@ struct Diagnosis {
 pub fn run(request: Doctor) -> Result<Exit> {
     let mut checks = programs::check()?;
     let policy = Policy::load(None).inspect_err(|error| checks.push(Check::failure("policy", error))).ok();
+    let failing = policy.iter().flat_map(crate::guard::failing_examples);
+    checks.extend(failing.map(|failure| Check::problem("policy", failure, "mend the rule or its example")));
     let mut record =
         Record::load().inspect_err(|error| checks.push(Check::failure("files", error))).unwrap_or_default();
     let place = Policy::built_in_at(&std::env::current_dir()?)?;
