@@ -6,7 +6,6 @@ The peer is jq, which only extracts the commands and sizes from the same files, 
 
 import json
 import re
-import shutil
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -56,14 +55,15 @@ def run(bench: Bench) -> None:
     claude = bench.home / ".claude/projects" / re.sub(r"[^A-Za-z0-9]", "-", str(project))
     codex = bench.home / ".codex/sessions"
     ours = Call(["curbs", "suggest"], project)
+    jq = bench.install("bench-suggest") / "conda/bin/jq"
     calls = 0
     for case, sessions, runs in [("100 MB", range(2), 3), ("1 GB", range(2, 20), 1)]:
         for number in sessions:
             calls += write_session(claude / f"a{number}.jsonl", project, claude_call)
             calls += write_session(codex / f"rollout-{number}.jsonl", project, codex_call)
         tools = {"curbs suggest": ours}
-        if case == "100 MB" and shutil.which("jq"):
-            tools["jq"] = Call(["jq", "-c", JQ, *claude.iterdir(), *codex.iterdir()], project)
+        if case == "100 MB":
+            tools["jq"] = Call([jq, "-c", JQ, *claude.iterdir(), *codex.iterdir()], project)
         measured = bench.compare(f"{case} of transcripts", tools, runs=runs)["curbs suggest"]
     if not bench.output(ours).startswith(f"{calls} commands"):
         raise RuntimeError(f"suggest did not count all {calls} calls")
