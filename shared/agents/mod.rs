@@ -5,6 +5,8 @@ pub mod claude;
 pub mod codex;
 mod handlers;
 pub mod hook;
+#[cfg(test)]
+mod properties;
 mod shape;
 pub mod shell;
 

@@ -33,10 +33,7 @@ pub struct Simple {
 impl Line {
     /// Gives `None` for a line that a shell could not read either, or that nests absurdly.
     pub fn parse(text: &str) -> Option<Self> {
-        if text.matches("$(").count() + text.matches("${").count() + text.matches("$[").count() > MAX_SUBSTITUTIONS {
-            return None;
-        }
-        let tokens = uncached_tokenize_str(text, &TokenizerOptions::default()).ok()?;
+        let tokens = tokenize(text)?;
         let (mut line, mut current, mut nested) = (Self::default(), Simple::default(), Vec::new());
         let mut tokens = tokens.iter().peekable();
         while let Some(token) = tokens.next() {
@@ -121,6 +118,26 @@ pub fn basename(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
+/// Keeps from the tokenizer what it cannot survive: it may never end on a here-document whose tag
+/// is not a plain word.
+fn tokenize(text: &str) -> Option<Vec<Token>> {
+    let has_odd_tag = |(at, _): (usize, &str)| {
+        let (before, rest) = (&text[..at], &text[at + 2..]);
+        let is_here_string = rest.starts_with('<') && !rest.starts_with("<<") && !before.ends_with(['<', '\\']);
+        let rest = rest.strip_prefix('-').unwrap_or(rest);
+        let mut words = rest.strip_prefix(' ').unwrap_or(rest).split([' ', '\n', ';', '&', '|', '>', ')']);
+        let word = words.next().unwrap_or_default();
+        let unquoted = ['\'', '"'].into_iter().find_map(|quote| word.strip_prefix(quote)?.strip_suffix(quote));
+        let tag = unquoted.or(word.strip_prefix('\\')).unwrap_or(word);
+        !is_here_string && (tag.is_empty() || !tag.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c)))
+    };
+    let substitutions: usize = ["$(", "${", "$["].iter().map(|opener| text.matches(opener).count()).sum();
+    if substitutions > MAX_SUBSTITUTIONS || text.match_indices("<<").any(has_odd_tag) {
+        return None;
+    }
+    std::panic::catch_unwind(|| uncached_tokenize_str(text, &TokenizerOptions::default())).ok()?.ok()
+}
+
 /// Whether `word` is the `2` of `2>&1`.
 fn is_descriptor(word: &Token, next: &Token) -> bool {
     matches!(next, Token::Operator(text, _) if text.starts_with(['<', '>']))
@@ -163,6 +180,7 @@ mod tests {
     #[test]
     fn refuses_what_it_cannot_read() {
         assert!(Line::parse("echo 'open").is_none());
+        assert!(Line::parse("cat <<'' ").is_none());
         assert!(Line::parse(&"$(".repeat(100_000)).is_none());
     }
 }

@@ -25,6 +25,11 @@ pub fn kind(text: &str) -> Option<&'static str> {
     secret_kind(&text).or_else(|| LOOSE.is_match(&text).then_some("password or key"))
 }
 
+/// Whether a kind of credential is recognised by its surroundings, and not by its own form.
+pub fn is_generic(kind: &str) -> bool {
+    ["secret ", "password", "authorization"].iter().any(|word| kind.contains(word))
+}
+
 /// `text`, unless it holds a credential. No part is kept, since no pattern knows where one ends.
 pub fn withhold(text: &str) -> String {
     kind(text).map_or_else(|| text.to_owned(), |kind| format!("[withheld: {kind}]"))

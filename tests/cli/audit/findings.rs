@@ -200,3 +200,9 @@ fn a_file_past_what_the_agent_loads_is_found_with_its_cost() {
     assert_eq!(context[1], json!({ "file": "docs/more.md", "bytes": 22, "loaded_bytes": 22, "estimated_tokens": 6 }));
     assert_eq!(context.as_array().unwrap().len(), 3, "AGENTS.md yields to CLAUDE.md: {context}");
 }
+
+#[test]
+fn what_may_be_an_example_in_a_skill_ranks_lower() {
+    let texts = ["Run `SHOP_TOKEN=abc123def456 shop list`", "Run `shop list`"];
+    planted_and_clean(&project(), "secret", ".agents/skills/a/SKILL.md", texts, "medium");
+}

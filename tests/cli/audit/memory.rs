@@ -78,3 +78,13 @@ fn a_worktree_shares_the_memory_and_a_setting_moves_it() {
     sandbox.write("../notes/MEMORY.md", "two");
     assert_eq!(report(&sandbox)["memory"]["notes"][0]["excerpt"], "two");
 }
+
+#[test]
+fn the_notes_that_both_agents_share_are_reviewed_once() {
+    let sandbox = project();
+    curbs(&sandbox, "note add 'run tools/gen.sh first'").expect(0);
+    let report = report(&sandbox);
+    let notes = report["memory"]["notes"].as_array().unwrap().iter();
+    let ours: Vec<_> = notes.filter(|note| note["excerpt"].as_str().unwrap().contains("gen.sh")).collect();
+    assert!(matches!(ours[..], [note] if note["label"] == "stale"), "{ours:?}");
+}

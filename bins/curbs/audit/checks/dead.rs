@@ -26,7 +26,8 @@ pub fn check(survey: &Survey) -> Vec<Finding> {
     for (at, entry) in live.iter().enumerate() {
         if let Some((_, other)) = live.iter().enumerate().find(|(index, other)| shadows(other, entry, *index < at)) {
             let how = if other.matcher.decision() == entry.matcher.decision() { "adds nothing to" } else { "loses to" };
-            let detail = format!("`{}` {how} `{}` in {}", entry.shown, other.shown, other.place);
+            let place = if other.place == entry.place { String::new() } else { format!(" in {}", other.place) };
+            let detail = format!("`{}` {how} `{}`{place}", entry.shown, other.shown);
             findings.push(Kind::ShadowedRule.at(Severity::Low, &entry.place, detail));
         }
     }

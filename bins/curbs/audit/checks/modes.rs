@@ -1,6 +1,7 @@
 //! Settings that lift prompts or the sandbox altogether.
 
 use curbs::agents::{Agent, Decision};
+use curbs::files;
 use serde_json::Value;
 
 use crate::audit::concern::Severity::{High, Low, Medium};
@@ -28,7 +29,8 @@ pub fn check(survey: &Survey) -> Vec<Finding> {
 }
 
 fn holds_home(survey: &Survey, folder: &str) -> bool {
-    curbs::files::resolve(&survey.expand(&survey.root, folder)).is_ok_and(|folder| survey.home.starts_with(folder))
+    let [home, folder] = [&survey.home, &survey.expand(&survey.root, folder)].map(|path| files::resolve(path).ok());
+    home.zip(folder).is_some_and(|(home, folder)| home.starts_with(folder))
 }
 
 /// A finding for each file that sets `key` to `value`. One that another file overrides here still

@@ -5,6 +5,7 @@ mod likeness;
 mod notes;
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use curbs::agents::Agent;
@@ -54,6 +55,9 @@ pub struct Review {
 impl Review {
     pub fn new(surveys: &[Survey]) -> Self {
         let mut notes: Vec<_> = surveys.iter().flat_map(notes::of).collect();
+        // Both agents read the shared notes.
+        let mut seen = HashSet::new();
+        notes.retain(|note| seen.insert(note.place.to_string()));
         notes.iter_mut().for_each(label::judge);
         let conflicts = compare(&mut notes);
         for note in &mut notes {

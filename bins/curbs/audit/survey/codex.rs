@@ -81,7 +81,7 @@ impl Survey {
 
     fn read_rules(&mut self, path: &Path, dormant: Option<&'static str>) {
         let Some((rules, text)) = self.read(path, |text| Ok((Rules::parse(text)?, text.to_owned()))) else { return };
-        self.note_secret_lines(path, &text);
+        self.note_secret_lines(path, &text, Severity::High);
         let at = |survey: &Self, line| survey.place(path, format!("line {line}"));
         for (line, why) in rules.unknown {
             self.findings.push(Kind::Unknown.at(Severity::Medium, &at(self, line), secrets::withhold(&why)));
@@ -91,7 +91,7 @@ impl Survey {
             self.add_rule(place.clone(), Matcher::Codex(rule), dormant);
             // A flag and its value are separate strings in the source, which hides them from the scan of its lines.
             if let Some(kind) = self.rules.last().and_then(|entry| entry.secret) {
-                self.note_secret(place, kind);
+                self.note_secret(place, kind, Severity::High);
             }
         }
         self.network.extend(rules.network.into_iter().map(|rule| (at(self, rule.line), rule)).collect::<Vec<_>>());

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Survey;
-use crate::audit::concern::{Kind, Severity};
+use crate::audit::concern::{Finding, Kind, Severity};
 use crate::audit::secrets;
 
 /// Where something is written.
@@ -60,7 +60,7 @@ impl Survey {
                 let loss = if place.file.ends_with(".rules") { "the rules of every file" } else { "all of it" };
                 let detail = format!("{}; {} ignores {loss}", secrets::withhold(&why), self.agent);
                 self.findings.push(Kind::FileDropped.at(Severity::High, &place, detail));
-                self.note_secret_lines(path, &read_lossy(path).ok().flatten().unwrap_or_default());
+                self.note_secret_lines(path, &read_lossy(path).ok().flatten().unwrap_or_default(), Severity::High);
                 (Status::Dropped, None)
             }
             Loaded::Unreadable(why) => {
@@ -74,14 +74,17 @@ impl Survey {
 
     /// Reads a file that the agent takes as it comes.
     pub(super) fn read_prose(&mut self, path: &Path) -> Option<String> {
+        let text = self.read_unparsed(path)?;
+        self.note_secret_lines(path, &text, Severity::Medium);
+        Some(text)
+    }
+
+    pub(super) fn read_unparsed(&mut self, path: &Path) -> Option<String> {
         let place = self.first_visit(path)?;
         let read = read_lossy(path);
         let status = match &read {
             Ok(None) => Status::Absent,
-            Ok(Some(text)) => {
-                self.note_secret_lines(path, text);
-                Status::Read
-            }
+            Ok(Some(_)) => Status::Read,
             Err(error) => {
                 self.findings.push(Kind::Unknown.at(Severity::Medium, &place, format!("{error:#}")));
                 Status::Unreadable
@@ -94,22 +97,24 @@ impl Survey {
     /// Looks for credentials in the part of a file that stands at `key`.
     pub(super) fn note_secrets(&mut self, path: &Path, key: &str, values: &Value) {
         for (key, kind) in secrets::in_settings(key, values) {
-            self.note_secret(self.place(path, key), kind);
+            self.note_secret(self.place(path, key), kind, Severity::High);
         }
     }
 
-    pub(super) fn note_secret_lines(&mut self, path: &Path, text: &str) {
+    /// `if_generic` is the severity of one known only by its field, which in a manual is often an example.
+    pub(super) fn note_secret_lines(&mut self, path: &Path, text: &str, if_generic: Severity) {
         for (number, line) in (1..).zip(text.lines()) {
             if let Some(kind) = secrets::kind(line).or(line.contains("PRIVATE KEY-----").then_some("private key")) {
-                self.note_secret(self.place(path, format!("line {number}")), kind);
+                let severity = if secrets::is_generic(kind) { if_generic } else { Severity::High };
+                self.note_secret(self.place(path, format!("line {number}")), kind, severity);
             }
         }
     }
 
-    pub(super) fn note_secret(&mut self, place: Place, kind: &str) {
-        let same = |found: &crate::audit::concern::Finding| found.kind == Kind::Secret && found.evidence.place == place;
-        if !self.findings.last().is_some_and(same) {
-            self.findings.push(Kind::Secret.at(Severity::High, &place, format!("{kind} (not shown)")));
+    pub(super) fn note_secret(&mut self, place: Place, kind: &str, severity: Severity) {
+        let same = |found: &Finding| found.kind == Kind::Secret && found.evidence.place == place;
+        if !self.findings.iter().any(same) {
+            self.findings.push(Kind::Secret.at(severity, &place, format!("{kind} (not shown)")));
         }
     }
 

@@ -6,6 +6,7 @@ mod documents;
 mod files;
 mod rule;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -21,8 +22,11 @@ pub use documents::{Cost, front_matter};
 pub use files::{File, Place, Status};
 pub use rule::{Entry, Matcher, RuleSet};
 
-use super::concern::Finding;
+use super::concern::{Finding, Severity};
 use super::secrets;
+
+/// Where `curbs note` keeps the notes of both agents.
+const SHARED_NOTES: &str = "AGENT-NOTES.md";
 
 /// The part of a survey that the report lists as it is.
 #[derive(Default, Serialize)]
@@ -48,7 +52,7 @@ pub struct Survey {
     pub layers: Vec<Layer>,
     pub rules: Vec<Entry>,
     /// Codex's `host_executable` declarations.
-    pub executables: std::collections::BTreeMap<String, Vec<String>>,
+    pub executables: BTreeMap<String, Vec<String>>,
     pub network: Vec<(Place, NetworkRule)>,
     pub hooks: Vec<Hook>,
     pub servers: Vec<Server>,
@@ -109,6 +113,9 @@ impl Survey {
         match agent {
             Agent::Claude => survey.read_claude(project.dir())?,
             Agent::Codex => survey.read_codex(project.dir())?,
+        }
+        if survey.in_use() {
+            survey.add_memory(project.root().join(SHARED_NOTES), true);
         }
         survey.inventory.model = survey.setting("model").and_then(|(_, model)| model.as_str()).map(String::from);
         survey.inventory.unknown.extend([
@@ -183,10 +190,13 @@ impl Survey {
     }
 
     fn add_memories(&mut self, dir: &Path, of_project: bool) {
-        for path in agents::files_in(dir, "md") {
-            if let Some(text) = self.read_prose(&path) {
-                self.memories.push(Memory { path, text, of_project });
-            }
+        agents::files_in(dir, "md").into_iter().for_each(|path| self.add_memory(path, of_project));
+    }
+
+    fn add_memory(&mut self, path: PathBuf, of_project: bool) {
+        if let Some(text) = self.read_unparsed(&path) {
+            self.note_secret_lines(&path, &text, Severity::High);
+            self.memories.push(Memory { path, text, of_project });
         }
     }
 }
