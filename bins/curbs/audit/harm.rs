@@ -36,14 +36,6 @@ pub fn examples(rule: &Rule) -> impl Iterator<Item = &String> {
     KNOWN.harm.get(&rule.id).into_iter().flat_map(|extra| &extra.examples).chain(&rule.must_match)
 }
 
-/// The rule whose static forms or examples take in `command`.
-pub fn rule_for(policy: &curbs::policy::Policy, command: &str) -> Option<Rule> {
-    let fits = |text: &String| {
-        curbs::agents::claude::Rule::new(curbs::agents::Decision::Deny, format!("Bash({text})")).fits(command)
-    };
-    policy.guard_rules().into_iter().find(|rule| rule.claude.iter().chain(examples(rule)).any(fits))
-}
-
 /// Prefixes to deny for `rule`, beyond its own static forms.
 pub fn deny_prefixes(rule: &Rule) -> impl Iterator<Item = Vec<Vec<String>>> {
     let positions = |text: &String| text.split(' ').map(|word| word.split('|').map(String::from).collect()).collect();

@@ -94,7 +94,7 @@ fn an_allow_that_reaches_destructive_commands_is_found() {
         "aws *",
         "kubectl delete *",
         "cargo *",
-        "git reset --hard origin/dev",
+        "git -C app clean -xdf",
         "curbs *",
     ]);
     let narrow =

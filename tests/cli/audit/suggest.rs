@@ -125,7 +125,7 @@ fn a_draft_loads_and_runs_what_was_seen() {
 fn no_recipe_is_drafted_for_harm_secrets_or_inline_code() {
     let secret = "q7Zp2LmX9w";
     for (command, why) in [
-        ("git push --force", "git-force-push"),
+        ("git push origin dev -f", "git-force-push"),
         (&format!("deploy --password '{secret}'"), "credential"),
         ("python3 -c 'print(1)'", "inline code"),
         ("deploy $TARGET", "needs a shell"),

@@ -79,7 +79,7 @@ fn named_harm(entry: &Entry, policy: &Policy, restrictions: &RuleSet) -> Option<
         Matcher::Codex(rule) => harm::expand(&rule.pattern).iter().map(curbs::output::words::command).collect(),
     };
     let mut open = commands.iter().filter(|command| Line::parse(command).is_some() && !restrictions.stops(command));
-    let rule = open.find_map(|command| crate::audit::harm::rule_for(policy, command))?;
+    let rule = open.find_map(|command| crate::guard::rule_for(policy, command))?;
     Some((rule.category, format!("allows what the rule {} forbids", rule.id)))
 }
 

@@ -103,7 +103,7 @@ fn advise(policy: &Policy, command: &str, group: &Group, names: &mut Vec<String>
         let words = shlex::split(&spelling.text).unwrap_or_default();
         if secrets::kind(&spelling.text).or_else(|| secrets::kind(&words.join(" "))).is_some() {
             obstacle.get_or_insert("its arguments hold a credential, which now sits in the transcripts".to_owned());
-        } else if let Some(rule) = crate::audit::harm::rule_for(policy, &spelling.text) {
+        } else if let Some(rule) = crate::guard::rule_for(policy, &spelling.text) {
             obstacle.get_or_insert(format!("the rule {} forbids it. {}", rule.id, rule.alternative));
         } else {
             spellings.push((words, spelling.is_literal));
