@@ -59,7 +59,7 @@ impl Report for Chosen {
             } else {
                 "the ends of long lines".into()
             };
-            page.cut(how_much, page.whole().to_owned());
+            page.cut(how_much, self.whole());
         }
     }
 

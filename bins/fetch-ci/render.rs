@@ -50,7 +50,7 @@ impl Report for Bundle {
             let causes = self.failures.left_out();
             let more =
                 if causes > 0 { format!("{causes} of {} causes and ", self.failures.total) } else { String::new() };
-            page.cut(format!("{more}the parts marked …"), page.whole().to_owned());
+            page.cut(format!("{more}the parts marked …"), self.whole());
         }
         if self.verdict == State::Running && !words::arguments_without_budget().contains(&"--wait".to_owned()) {
             page.next_step(format!("next: {} --wait", words::command(words::arguments_without_budget())));

@@ -68,12 +68,12 @@ pub fn groups(jobs: &[Job]) -> Vec<Group<'_>> {
 }
 
 /// How many jobs of each group to read, out of `limit` in all. Every group gets one before any gets two.
-pub fn shares(sizes: &[usize], mut limit: usize) -> Vec<usize> {
-    let mut shares = vec![0; sizes.len()];
+pub fn shares(sizes: &[usize], limit: usize) -> Vec<usize> {
+    let (mut shares, mut left) = (vec![0; sizes.len()], limit);
     for _ in 0..limit {
         for (share, size) in shares.iter_mut().zip(sizes) {
-            if limit > 0 && *share < *size {
-                (*share, limit) = (*share + 1, limit - 1);
+            if left > 0 && *share < *size {
+                (*share, left) = (*share + 1, left - 1);
             }
         }
     }
