@@ -24,6 +24,7 @@ fn main() -> ExitCode {
         Command::Brief(request) => context::brief(&request),
         Command::Completions { shell, program } => manual::completions(shell, program.as_deref()),
         Command::Man { dir } => manual::man_pages(&dir),
+        Command::Reference => manual::reference(),
         Command::Hook(Hook::PreTool) => guard::pre_tool(),
         Command::Hook(Hook::Stop) => stop::run(),
     })

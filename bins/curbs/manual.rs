@@ -1,4 +1,4 @@
-//! `curbs completions` and `curbs man`, both generated from the command-line definitions.
+//! Completions, man pages and the reference, all generated from the command-line definitions.
 
 use std::path::Path;
 
@@ -28,4 +28,14 @@ pub fn man_pages(dir: &Path) -> Result<Exit> {
     };
     write().with_context(|| format!("cannot write man pages to {}", dir.display()))?;
     Ok(Exit::Done)
+}
+
+pub fn reference() -> Result<Exit> {
+    let mut page = "# Command reference\n\nThe `--help` of every command, written by `completions/generate`.\n".to_owned();
+    for (name, help) in cli::helps() {
+        let level = if name.contains(' ') { "###" } else { "##" };
+        let lines: Vec<_> = help.lines().map(str::trim_end).collect();
+        page += &format!("\n{level} {name}\n\n```text\n{}\n```\n", lines.join("\n"));
+    }
+    output::print_generated(&page)
 }

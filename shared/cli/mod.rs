@@ -24,6 +24,22 @@ pub fn programs() -> Vec<clap::Command> {
     wrappers().into_iter().chain([curbs::command()]).collect()
 }
 
+/// The full name and help of every command and subcommand that is not hidden.
+pub fn helps() -> Vec<(String, String)> {
+    fn collect(command: &mut clap::Command, name: String, helps: &mut Vec<(String, String)>) {
+        helps.push((name.clone(), command.render_help().to_string()));
+        for below in command.get_subcommands_mut().filter(|below| below.get_name() != "help" && !below.is_hide_set()) {
+            collect(below, format!("{name} {}", below.get_name()), helps);
+        }
+    }
+    let mut helps = Vec::new();
+    for (name, mut program) in PROGRAMS.into_iter().zip(programs()) {
+        program.build();
+        collect(&mut program, name.to_owned(), &mut helps);
+    }
+    helps
+}
+
 // The flags of every command that prints a report.
 #[derive(Args, Clone, Copy, Debug, Default)]
 pub struct OutputFlags {

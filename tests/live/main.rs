@@ -11,6 +11,7 @@ mod quiet_test;
 #[cfg(feature = "aws")]
 mod safe_aws;
 mod safe_git;
+mod shells;
 
 use std::path::{Path, PathBuf};
 

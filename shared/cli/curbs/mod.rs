@@ -56,6 +56,9 @@ pub enum Command {
         /// The folder to write them to
         dir: PathBuf,
     },
+    /// Print every command's help as Markdown
+    #[command(hide = true)]
+    Reference,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -1,0 +1,102 @@
+//! Help, completions, man pages and docs: all true to the command-line definitions.
+
+use std::path::Path;
+
+use curbs::cli::helps;
+
+use crate::support::{Sandbox, pages};
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn blocks<'a>(text: &'a str, language: &str) -> Vec<&'a str> {
+    text.split(&format!("```{language}\n")).skip(1).map(|block| block.split("```").next().unwrap()).collect()
+}
+
+#[test]
+fn every_help_ends_with_examples() {
+    let ends_so = |help: &str| help.trim_end().rsplit("\n\n").next().unwrap().starts_with("Examples:\n");
+    let lacking: Vec<_> = helps().into_iter().filter(|(_, help)| !ends_so(help)).map(|(name, _)| name).collect();
+    assert_eq!(lacking, [""; 0]);
+}
+
+#[test]
+fn the_committed_completions_are_current() {
+    let sandbox = Sandbox::new();
+    for program in curbs::cli::PROGRAMS {
+        for (shell, file) in [("bash", program.to_owned()), ("zsh", format!("_{program}")), ("fish", format!("{program}.fish"))] {
+            let committed = std::fs::read_to_string(root().join("completions").join(shell).join(file)).unwrap();
+            let printed = sandbox.run(&format!("curbs completions {shell} {program}")).expect(0).stdout;
+            assert!(committed == printed, "the {shell} completions of {program} are stale: run completions/generate");
+        }
+    }
+}
+
+#[test]
+fn the_committed_reference_is_current() {
+    let printed = Sandbox::new().run("curbs reference").expect(0).stdout;
+    assert!(printed == include_str!("../../docs/reference.md"), "docs/reference.md is stale: run completions/generate");
+}
+
+#[test]
+fn man_pages_cover_every_command() {
+    let sandbox = Sandbox::new();
+    sandbox.run("curbs man pages").expect(0);
+    for (name, _) in helps() {
+        assert!(sandbox.read(format!("pages/{}.1", name.replace(' ', "-"))).contains(".SH SYNOPSIS"));
+    }
+}
+
+#[test]
+fn every_policy_in_the_docs_loads() {
+    for (page, text) in pages() {
+        for block in blocks(&text, "toml").into_iter().filter(|block| !block.starts_with("# ~/.codex")) {
+            let sandbox = Sandbox::repository();
+            if block.starts_with("# .curbs.toml") {
+                sandbox.write(".curbs.toml", block);
+            } else {
+                sandbox.policy(block);
+            }
+            let run = sandbox.run("curbs explain true");
+            assert_eq!(run.code, 0, "{page}: {}", run.all());
+        }
+    }
+}
+
+#[test]
+fn every_example_in_the_docs_belongs_to_a_test() {
+    let tests = Sandbox::new().command("grep -rhA2 --include=*.rs check_examples").args([root().join("tests")]).run().stdout;
+    for (page, text) in pages() {
+        for (at, _) in text.match_indices("```console") {
+            let label = text[..at].lines().last().and_then(|line| line.strip_prefix("<!-- example: ")?.strip_suffix(" -->"));
+            assert!(label.is_some_and(|name| tests.contains(&format!("\"{name}\""))), "{page}: no test runs {label:?}");
+        }
+    }
+}
+
+#[test]
+fn every_link_in_the_docs_leads_somewhere() {
+    let link = regex::Regex::new(r"\]\(([\w./-]+)(?:#[\w-]+)?\)").unwrap();
+    for (page, text) in pages() {
+        for target in link.captures_iter(&text) {
+            assert!(root().join(&page).with_file_name(&target[1]).exists(), "{page}: {}", &target[1]);
+        }
+    }
+}
+
+#[test]
+fn every_escape_in_the_threat_model_names_a_test() {
+    let sources = ["tests", "shared", "bins"].map(|dir| root().join(dir));
+    let functions = Sandbox::new().command("grep -rhoE --include=*.rs 'fn [a-z0-9_]+[(]'").args(sources).run().stdout;
+    let page = std::fs::read_to_string(root().join("docs/threat-model.md")).unwrap();
+    let tables = page.split_once("## Known escapes").unwrap().1;
+    let rows: Vec<_> = tables.lines().filter(|line| line.starts_with("| ") && !line.starts_with("| Escape")).collect();
+    assert!(!rows.is_empty());
+    for row in rows {
+        let tests = row.trim_end_matches([' ', '|']).rsplit("| ").next().unwrap();
+        for test in tests.split(", ") {
+            assert!(functions.contains(&format!("fn {}(", test.trim_matches('`'))), "no such test: {row}");
+        }
+    }
+}
