@@ -112,6 +112,7 @@ impl<'a> Session<'a> {
 
     fn masked(&self, operation: &Operation, mut value: Value, next: Vec<(String, String)>) -> Answer {
         // A page token may look like a secret, and is needed as it is.
+        next.iter().for_each(|(_, token)| curbs::output::not_secret(token));
         let is_token = |field: &Value| next.iter().any(|(_, token)| field == token);
         let fields = value.as_object().into_iter().flatten();
         let tokens: Vec<_> =

@@ -74,7 +74,7 @@ impl Printer {
 
     /// Prints, with no heading, text whose fetched parts are already sanitized.
     pub fn lines(&self, text: &str) -> Result<Exit> {
-        // A page cuts and defuses, but would also redact the access key IDs that the masks let through.
+        // A page cuts and defuses, at the price of redacting it all a second time.
         let needs_page = text.len() > self.output().budget() || output::defuse(text) != text;
         if needs_page { self.output().print(&Lines(text)) } else { output::print_generated(text) }
     }

@@ -8,7 +8,7 @@ mod yaml;
 
 use std::borrow::Cow;
 
-use curbs::output::{Redactor, clean, sanitize};
+use curbs::output::{Redactor, clean, not_secret, sanitize};
 use curbs::policy::aws::Rules;
 use serde_json::{Map, Value};
 
@@ -146,7 +146,7 @@ impl<'a> Masker<'a> {
             return MASK.clone_into(text);
         }
         if place.holds == Holds::Identifier && is_key_id(text) {
-            return;
+            return not_secret(text);
         } else if place.holds == Holds::Yaml && !text.trim_start().starts_with('{') {
             *text = self.yaml(text);
         } else if text.contains(['{', '[']) {

@@ -198,7 +198,7 @@ fn page_tokens_and_key_ids_are_not_secrets() {
     let (id, token) = (["AKIA", "IOSFODNN7EXAMPLE"].concat(), "eyJhbGciOiJI.eyJzdWIiOiIx.c2lnbmF0dXJl");
     let aws =
         Aws::answering(json!({ "AccessKeyMetadata": [{ "AccessKeyId": id }], "IsTruncated": true, "Marker": token }));
-    for form in ["--output json", "--output text", "--output table"] {
+    for form in ["", "--json", "--output json", "--output text", "--output table"] {
         aws.run(&format!("iam list-access-keys --no-paginate {form}")).expect(0).has(&id).has(token);
     }
 }
