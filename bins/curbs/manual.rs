@@ -31,7 +31,8 @@ pub fn man_pages(dir: &Path) -> Result<Exit> {
 }
 
 pub fn reference() -> Result<Exit> {
-    let mut page = "# Command reference\n\nThe `--help` of every command, written by `completions/generate`.\n".to_owned();
+    let mut page =
+        "# Command reference\n\nThe `--help` of every command, written by `completions/generate`.\n".to_owned();
     for (name, help) in cli::helps() {
         let level = if name.contains(' ') { "###" } else { "##" };
         let lines: Vec<_> = help.lines().map(str::trim_end).collect();

@@ -25,7 +25,9 @@ fn every_help_ends_with_examples() {
 fn the_committed_completions_are_current() {
     let sandbox = Sandbox::new();
     for program in curbs::cli::PROGRAMS {
-        for (shell, file) in [("bash", program.to_owned()), ("zsh", format!("_{program}")), ("fish", format!("{program}.fish"))] {
+        for (shell, file) in
+            [("bash", program.to_owned()), ("zsh", format!("_{program}")), ("fish", format!("{program}.fish"))]
+        {
             let committed = std::fs::read_to_string(root().join("completions").join(shell).join(file)).unwrap();
             let printed = sandbox.run(&format!("curbs completions {shell} {program}")).expect(0).stdout;
             assert!(committed == printed, "the {shell} completions of {program} are stale: run completions/generate");
@@ -66,10 +68,12 @@ fn every_policy_in_the_docs_loads() {
 
 #[test]
 fn every_example_in_the_docs_belongs_to_a_test() {
-    let tests = Sandbox::new().command("grep -rhA2 --include=*.rs check_examples").args([root().join("tests")]).run().stdout;
+    let tests =
+        Sandbox::new().command("grep -rhA2 --include=*.rs check_examples").args([root().join("tests")]).run().stdout;
     for (page, text) in pages() {
         for (at, _) in text.match_indices("```console") {
-            let label = text[..at].lines().last().and_then(|line| line.strip_prefix("<!-- example: ")?.strip_suffix(" -->"));
+            let label =
+                text[..at].lines().last().and_then(|line| line.strip_prefix("<!-- example: ")?.strip_suffix(" -->"));
             assert!(label.is_some_and(|name| tests.contains(&format!("\"{name}\""))), "{page}: no test runs {label:?}");
         }
     }
