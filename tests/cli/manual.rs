@@ -38,7 +38,10 @@ fn the_committed_completions_are_current() {
 #[test]
 fn the_committed_reference_is_current() {
     let printed = Sandbox::new().run("curbs reference").expect(0).stdout;
-    assert!(printed == include_str!("../../docs/reference.md"), "docs/reference.md is stale: run completions/generate");
+    assert!(
+        printed == std::fs::read_to_string(root().join("docs/reference.md")).unwrap(),
+        "docs/reference.md is stale: run completions/generate"
+    );
 }
 
 #[test]
