@@ -18,7 +18,7 @@ const { countTokens } = require("gpt-tokenizer/encoding/o200k_base");
 console.log(countTokens(require("fs").readFileSync(0, "utf8"), { disallowedSpecial: new Set() }));
 """
 # Counting is slow, and no agent reads this much.
-MAX_COUNTED_BYTES = 4_000_000
+MAX_COUNTED_BYTES = 1_000_000
 
 Word = str | Path
 

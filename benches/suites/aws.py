@@ -115,7 +115,7 @@ def stub(count: int) -> Iterator[str]:
 def run(bench: Bench) -> None:
     cli = bench.install("aws") / "conda/bin/aws"
     results = {}
-    for count, runs in [(50, 11), (500, 3), (5000, 3)]:
+    for count, runs in [(50, 7), (500, 3), (5000, 3)]:
         with stub(count) as url:
             env = {
                 "PATH": f"{cli.parent}:{bench.env['PATH']}",
@@ -127,8 +127,9 @@ def run(bench: Bench) -> None:
             tools = {
                 "safe-aws": Call(["safe-aws", *LIST], bench.home, env),
                 "safe-aws --output json": Call(["safe-aws", *LIST, "--output", "json"], bench.home, env),
-                "aws": Call([cli, *LIST], bench.home, env),
             }
+            if count <= 500:
+                tools["aws"] = Call([cli, *LIST], bench.home, env)
             if count == 50:
                 tools["rtk"] = Call(["rtk", "aws", *LIST], bench.home, env)
                 compact, whole, theirs, wrapped = (bench.output(call) for call in tools.values())

@@ -11,8 +11,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-/// The names of the wrappers, and then of curbs.
-pub const PROGRAMS: [&str; 5] = ["safe-git", "safe-aws", "quiet-test", "fetch-ci", "curbs"];
+pub const WRAPPERS: [&str; 4] = ["safe-git", "safe-aws", "quiet-test", "fetch-ci"];
+pub const PROGRAMS: [&str; 5] = [WRAPPERS[0], WRAPPERS[1], WRAPPERS[2], WRAPPERS[3], "curbs"];
 
 /// Each wrapper's definition.
 pub fn wrappers() -> [clap::Command; 4] {

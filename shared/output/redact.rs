@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
@@ -13,6 +14,7 @@ use super::private_key::PrivateKey;
 
 const BUILT_IN: &str = include_str!("../../policies/secret-patterns.toml");
 const MASK: &[u8] = b"[redacted]";
+const LONG_STREAM: usize = 64 << 10;
 
 static USER_PATTERNS: OnceLock<Vec<SecretPattern>> = OnceLock::new();
 static IDENTIFIERS: Mutex<BTreeSet<Vec<u8>>> = Mutex::new(BTreeSet::new());
@@ -25,6 +27,8 @@ pub struct SecretPattern {
     name: String,
     /// Compiling is the slow part, so it waits until a line holds one of these, in any letter case.
     keywords: Vec<String>,
+    /// And, if this is set, for one of these characters in the rest of that word or at the start of the next.
+    then: Option<String>,
     /// The secret is the first group that matched, or else the whole match.
     regex: String,
     /// A value that matches this is code or a placeholder, not a secret.
@@ -50,7 +54,16 @@ impl SecretPattern {
     fn literal(name: String, value: &str) -> Self {
         let keywords = vec![value[..value.floor_char_boundary(8)].to_owned()];
         let (compiled, compiled_unless) = Default::default();
-        Self { name, keywords, regex: regex::escape(value), unless: None, compiled, compiled_unless }
+        Self { name, keywords, then: None, regex: regex::escape(value), unless: None, compiled, compiled_unless }
+    }
+
+    /// Whether the text after a keyword leaves a match possible.
+    fn may_go_on(&self, rest: &[u8]) -> bool {
+        const LONGEST_WORD: usize = 4096;
+        let Some(marks) = &self.then else { return true };
+        let mut words = rest[..rest.len().min(LONGEST_WORD)].split(u8::is_ascii_whitespace);
+        let (word, next) = (words.next().unwrap_or_default(), words.find_map(<[u8]>::first));
+        word.iter().chain(next).any(|byte| marks.as_bytes().contains(byte))
     }
 
     fn find<'a>(&'a self, line: &'a [u8]) -> impl Iterator<Item = Range<usize>> + 'a {
@@ -97,9 +110,12 @@ fn environment_secrets() -> impl Iterator<Item = SecretPattern> {
 
 struct Scanner {
     patterns: Vec<SecretPattern>,
-    keywords: AhoCorasick,
     /// For each keyword, the index of its pattern.
     owners: Vec<usize>,
+    quick_to_build: AhoCorasick,
+    /// Takes longer to build than a usual answer takes to scan, so it waits for a long stream.
+    quick_to_run: OnceLock<AhoCorasick>,
+    scanned: AtomicUsize,
 }
 
 impl Scanner {
@@ -110,26 +126,43 @@ impl Scanner {
         }
         let File { mut patterns } = toml::from_str(BUILT_IN).expect("the built-in patterns are valid");
         patterns.extend(USER_PATTERNS.get().into_iter().flatten().cloned().chain(environment_secrets()));
-        let owners =
-            patterns.iter().enumerate().flat_map(|(index, pattern)| vec![index; pattern.keywords.len()]).collect();
-        let keywords = AhoCorasick::builder()
-            .ascii_case_insensitive(true)
-            .build(patterns.iter().flat_map(|pattern| &pattern.keywords))
-            .expect("the keywords are few and short");
-        Self { patterns, keywords, owners }
+        let owners = patterns.iter().enumerate().flat_map(|(index, pattern)| vec![index; pattern.keywords.len()]);
+        Self {
+            owners: owners.collect(),
+            quick_to_build: automaton(&patterns, AhoCorasickKind::NoncontiguousNFA),
+            quick_to_run: OnceLock::new(),
+            scanned: AtomicUsize::new(0),
+            patterns,
+        }
+    }
+
+    /// The keywords' automaton, for scanning `bytes` more bytes.
+    fn keywords(&self, bytes: usize) -> &AhoCorasick {
+        match self.quick_to_run.get() {
+            Some(built) => built,
+            None if self.scanned.fetch_add(bytes, Ordering::Relaxed) + bytes < LONG_STREAM => &self.quick_to_build,
+            None => self.quick_to_run.get_or_init(|| automaton(&self.patterns, AhoCorasickKind::DFA)),
+        }
     }
 
     fn secrets(&self, line: &[u8]) -> Vec<(Range<usize>, &str)> {
         let mut candidates: Vec<usize> = Vec::new();
-        for keyword in self.keywords.find_overlapping_iter(line) {
-            if !candidates.contains(&self.owners[keyword.pattern()]) {
-                candidates.push(self.owners[keyword.pattern()]);
+        for keyword in self.keywords(line.len()).find_overlapping_iter(line) {
+            let owner = self.owners[keyword.pattern()];
+            if !candidates.contains(&owner) && self.patterns[owner].may_go_on(&line[keyword.end()..]) {
+                candidates.push(owner);
             }
         }
         candidates.sort_unstable();
         let patterns = candidates.into_iter().map(|index| &self.patterns[index]);
         patterns.flat_map(|pattern| pattern.find(line).map(|range| (range, pattern.name.as_str()))).collect()
     }
+}
+
+fn automaton(patterns: &[SecretPattern], kind: AhoCorasickKind) -> AhoCorasick {
+    let keywords = patterns.iter().flat_map(|pattern| &pattern.keywords);
+    let built = AhoCorasick::builder().kind(Some(kind)).ascii_case_insensitive(true).build(keywords);
+    built.expect("the keywords are few and short")
 }
 
 /// Redacts a stream that arrives in whole lines. The number of lines never changes.
@@ -154,9 +187,10 @@ impl Redactor {
 
     pub fn bytes<'a>(&mut self, lines: &'a [u8]) -> Cow<'a, [u8]> {
         let (mut redacted, mut copied, mut start) = (Vec::new(), 0, 0);
+        let keywords = SCANNER.keywords(lines.len());
         while start < lines.len() {
             if self.key == PrivateKey::Outside {
-                let Some(keyword) = SCANNER.keywords.find(&lines[start..]) else { break };
+                let Some(keyword) = keywords.find(&lines[start..]) else { break };
                 start += memchr::memrchr(b'\n', &lines[start..start + keyword.start()]).map_or(0, |end| end + 1);
             }
             let end = memchr::memchr(b'\n', &lines[start..]).map_or(lines.len(), |end| start + end);

@@ -17,10 +17,9 @@ const BUDGET: usize = 2000;
 pub fn brief(request: &context::Brief) -> Result<Exit> {
     let policy = Policy::load(request.dir.dir.as_deref())?;
     let beside_us = std::env::current_exe()?;
-    let installed =
-        |name: &&str| *name != "curbs" && (beside_us.with_file_name(name).exists() || process::find(name).is_some());
+    let installed = |name: &&str| beside_us.with_file_name(name).exists() || process::find(name).is_some();
     let brief = Brief {
-        wrappers: cli::PROGRAMS.into_iter().filter(installed).collect(),
+        wrappers: cli::WRAPPERS.into_iter().filter(installed).collect(),
         recipes: listing(&policy).into(),
         current: Current::gather(&policy),
         notes: NotesFile::read(policy.project()).map(|file| file.notes()).into(),

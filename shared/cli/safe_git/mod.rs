@@ -9,6 +9,8 @@ mod refusals;
 mod request;
 mod subcommands;
 
+use std::collections::HashSet;
+
 use clap::{Arg, ArgAction, Args, Command, ValueHint};
 
 pub use parse::parse;
@@ -74,20 +76,27 @@ impl Flag {
 impl Subcommand {
     /// Its flags. Where two have the same name, the first counts.
     pub fn flags(&self) -> impl Iterator<Item = Flag> + use<> {
-        let groups = self.flags.iter().chain([&flags::NO_EFFECT]);
+        self.flags_in(|_| true)
+    }
+
+    /// The flags of those groups whose text is `wanted`.
+    fn flags_in<F: Fn(&str) -> bool>(&self, wanted: F) -> impl Iterator<Item = Flag> + use<F> {
+        let groups = self.flags.iter().chain([&flags::NO_EFFECT]).filter(move |group| wanted(group.1));
         groups.flat_map(|group| group.1.split_ascii_whitespace().map(|entry| Flag::read(entry, group.0)))
     }
 
     fn flag(&self, name: &str) -> Option<Flag> {
-        self.flags().find(|flag| flag.names().any(|known| known == name))
+        self.flags_in(|text| text.contains(name)).find(|flag| flag.names().any(|known| known == name))
     }
 
     fn define(&self, command: Command) -> Command {
         let mut command = command.about(self.about).disable_help_flag(true);
-        for flag in self.flags().filter(|flag| flag.names().all(|name| self.flag(name).unwrap().names == flag.names)) {
-            if command.get_arguments().all(|known| known.get_id() != flag.names) {
+        let mut taken = HashSet::new();
+        for flag in self.flags() {
+            if flag.names().all(|name| !taken.contains(name)) {
                 command = command.arg(define_flag(flag));
             }
+            taken.extend(flag.names());
         }
         if !self.operands.is_empty() {
             command = command.arg(

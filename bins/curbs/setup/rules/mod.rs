@@ -83,7 +83,7 @@ impl<'a> Source<'a> {
 
 /// The wrappers' names.
 fn wrappers() -> impl Iterator<Item = String> {
-    cli::wrappers().into_iter().map(|wrapper| wrapper.get_name().to_owned())
+    cli::WRAPPERS.into_iter().map(str::to_owned)
 }
 
 /// The wrappers that need the network and credentials, which a sandbox keeps from them.
