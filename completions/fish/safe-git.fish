@@ -320,7 +320,6 @@ complete -c safe-git -n "__fish_safe_git_using_subcommand log" -l exclude-first-
 complete -c safe-git -n "__fish_safe_git_using_subcommand log" -l not
 complete -c safe-git -n "__fish_safe_git_using_subcommand log" -l all
 complete -c safe-git -n "__fish_safe_git_using_subcommand log" -l reflog
-complete -c safe-git -n "__fish_safe_git_using_subcommand log" -l single-worktree
 complete -c safe-git -n "__fish_safe_git_using_subcommand log" -l ignore-missing
 complete -c safe-git -n "__fish_safe_git_using_subcommand log" -l cherry-pick
 complete -c safe-git -n "__fish_safe_git_using_subcommand log" -l left-only
@@ -500,7 +499,6 @@ complete -c safe-git -n "__fish_safe_git_using_subcommand show" -l exclude-first
 complete -c safe-git -n "__fish_safe_git_using_subcommand show" -l not
 complete -c safe-git -n "__fish_safe_git_using_subcommand show" -l all
 complete -c safe-git -n "__fish_safe_git_using_subcommand show" -l reflog
-complete -c safe-git -n "__fish_safe_git_using_subcommand show" -l single-worktree
 complete -c safe-git -n "__fish_safe_git_using_subcommand show" -l ignore-missing
 complete -c safe-git -n "__fish_safe_git_using_subcommand show" -l cherry-pick
 complete -c safe-git -n "__fish_safe_git_using_subcommand show" -l left-only
@@ -800,7 +798,6 @@ complete -c safe-git -n "__fish_safe_git_using_subcommand stash; and __fish_seen
 complete -c safe-git -n "__fish_safe_git_using_subcommand stash; and __fish_seen_subcommand_from list" -l not
 complete -c safe-git -n "__fish_safe_git_using_subcommand stash; and __fish_seen_subcommand_from list" -l all
 complete -c safe-git -n "__fish_safe_git_using_subcommand stash; and __fish_seen_subcommand_from list" -l reflog
-complete -c safe-git -n "__fish_safe_git_using_subcommand stash; and __fish_seen_subcommand_from list" -l single-worktree
 complete -c safe-git -n "__fish_safe_git_using_subcommand stash; and __fish_seen_subcommand_from list" -l ignore-missing
 complete -c safe-git -n "__fish_safe_git_using_subcommand stash; and __fish_seen_subcommand_from list" -l cherry-pick
 complete -c safe-git -n "__fish_safe_git_using_subcommand stash; and __fish_seen_subcommand_from list" -l left-only
@@ -1040,7 +1037,6 @@ complete -c safe-git -n "__fish_safe_git_using_subcommand reflog; and __fish_see
 complete -c safe-git -n "__fish_safe_git_using_subcommand reflog; and __fish_seen_subcommand_from show" -l not
 complete -c safe-git -n "__fish_safe_git_using_subcommand reflog; and __fish_seen_subcommand_from show" -l all
 complete -c safe-git -n "__fish_safe_git_using_subcommand reflog; and __fish_seen_subcommand_from show" -l reflog
-complete -c safe-git -n "__fish_safe_git_using_subcommand reflog; and __fish_seen_subcommand_from show" -l single-worktree
 complete -c safe-git -n "__fish_safe_git_using_subcommand reflog; and __fish_seen_subcommand_from show" -l ignore-missing
 complete -c safe-git -n "__fish_safe_git_using_subcommand reflog; and __fish_seen_subcommand_from show" -l cherry-pick
 complete -c safe-git -n "__fish_safe_git_using_subcommand reflog; and __fish_seen_subcommand_from show" -l left-only
@@ -1159,7 +1155,6 @@ complete -c safe-git -n "__fish_safe_git_using_subcommand shortlog" -l exclude-f
 complete -c safe-git -n "__fish_safe_git_using_subcommand shortlog" -l not
 complete -c safe-git -n "__fish_safe_git_using_subcommand shortlog" -l all
 complete -c safe-git -n "__fish_safe_git_using_subcommand shortlog" -l reflog
-complete -c safe-git -n "__fish_safe_git_using_subcommand shortlog" -l single-worktree
 complete -c safe-git -n "__fish_safe_git_using_subcommand shortlog" -l ignore-missing
 complete -c safe-git -n "__fish_safe_git_using_subcommand shortlog" -l cherry-pick
 complete -c safe-git -n "__fish_safe_git_using_subcommand shortlog" -l left-only
@@ -1325,7 +1320,6 @@ complete -c safe-git -n "__fish_safe_git_using_subcommand rev-list" -l exclude-f
 complete -c safe-git -n "__fish_safe_git_using_subcommand rev-list" -l not
 complete -c safe-git -n "__fish_safe_git_using_subcommand rev-list" -l all
 complete -c safe-git -n "__fish_safe_git_using_subcommand rev-list" -l reflog
-complete -c safe-git -n "__fish_safe_git_using_subcommand rev-list" -l single-worktree
 complete -c safe-git -n "__fish_safe_git_using_subcommand rev-list" -l ignore-missing
 complete -c safe-git -n "__fish_safe_git_using_subcommand rev-list" -l cherry-pick
 complete -c safe-git -n "__fish_safe_git_using_subcommand rev-list" -l left-only

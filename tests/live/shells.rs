@@ -8,7 +8,7 @@ const TYPED: [(&str, &str); 6] = [
     ("safe-git confl", "conflicts"),
     ("safe-git log --onel", "--oneline"),
     ("safe-aws whoa", "whoami"),
-    ("quiet-test --runner vit", "vitest"),
+    ("quiet-test --fail-f", "--fail-fast"),
     ("fetch-ci exce", "excerpt"),
     ("curbs rules cod", "codex"),
 ];

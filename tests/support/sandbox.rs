@@ -32,7 +32,8 @@ impl Sandbox {
         fs::create_dir_all(&project).unwrap();
         fs::create_dir(&stubs).unwrap();
         let identity = "[user]\nname = Tester\nemail = tester@example.invalid\n[init]\ndefaultBranch = main\n";
-        fs::write(home.join(".gitconfig"), identity).unwrap();
+        // Newer gits go on maintaining in the background after a commit, which would look like our write.
+        fs::write(home.join(".gitconfig"), format!("{identity}[maintenance]\nauto = false\n")).unwrap();
         Self { _scratch: scratch, home, project, stubs }
     }
 

@@ -18,7 +18,7 @@ pub const COMMITS: Group = Group(
      --committer=PATTERN --grep=PATTERN --grep-reflog=PATTERN --all-match --invert-grep -i,--regexp-ignore-case
      --basic-regexp -E,--extended-regexp -F,--fixed-strings -P,--perl-regexp --merges --no-merges --min-parents=N
      --max-parents=N --first-parent --exclude-first-parent-only --not --all --branches[=GLOB] --tags[=GLOB]
-     --remotes[=GLOB] --glob=GLOB --exclude=GLOB --reflog --single-worktree --ignore-missing --cherry-pick
+     --remotes[=GLOB] --glob=GLOB --exclude=GLOB --reflog --ignore-missing --cherry-pick
      --left-only --right-only --merge --simplify-by-decoration --full-history --dense --sparse --simplify-merges
      --show-pulls --ancestry-path[=COMMIT] --remove-empty --date-order --author-date-order --topo-order --reverse
      --no-walk[=sorted|unsorted] --do-walk --date=FORMAT --relative-date --abbrev[=N] --no-abbrev --abbrev-commit

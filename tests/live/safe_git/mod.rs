@@ -84,6 +84,7 @@ fn git_knows_every_flag_in_the_table() {
             }
             let value = (flag.takes == Takes::Value).then(|| flag.choices().map_or("1", |choices| choices[0]));
             let operand = matches!(subcommand.name, "blame" | "grep" | "when").then_some("same");
+            let operand = operand.or((name == "--merge-base").then_some("HEAD"));
             let outcome =
                 sandbox.command(&format!("safe-git {} {name}", subcommand.name)).args(value).args(operand).run();
             let signs =
