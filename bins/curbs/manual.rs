@@ -12,13 +12,16 @@ pub fn completions(shell: Shell, only: Option<&str>) -> Result<Exit> {
         Shell::Zsh => clap_complete::Shell::Zsh,
         Shell::Fish => clap_complete::Shell::Fish,
     };
-    let mut script = Vec::new();
+    let mut scripts = String::new();
     for (name, mut program) in cli::PROGRAMS.into_iter().zip(cli::programs()) {
         if only.is_none_or(|only| only == name) {
+            let mut script = Vec::new();
             clap_complete::generate(shell, &mut program, name, &mut script);
+            // For bash, clap spells a hyphenated name in two ways, and so matches no subcommand.
+            scripts += &String::from_utf8(script)?.replace(&name.replace('-', "__subcmd__"), &name.replace('-', "__"));
         }
     }
-    output::print_generated(&String::from_utf8(script)?)
+    output::print_generated(&scripts)
 }
 
 pub fn man_pages(dir: &Path) -> Result<Exit> {

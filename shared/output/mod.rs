@@ -133,6 +133,10 @@ pub fn print_generated(text: &str) -> Result<Exit> {
 pub(crate) fn explain_failure(error: &anyhow::Error) -> Exit {
     let error = match error.downcast_ref::<clap::Error>() {
         Some(help) if !help.use_stderr() => return print_generated(&help.to_string()).unwrap_or(Exit::NoAnswer),
+        Some(bare) if bare.kind() == clap::error::ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            warn(bare.to_string().trim_end());
+            return Exit::Usage;
+        }
         Some(usage) => Error::usage(usage.to_string().trim_start_matches("error: ").trim_end()),
         None => Error::flatten(error),
     };

@@ -26,6 +26,11 @@ fn every_command_has_help_and_a_version() {
 }
 
 #[test]
+fn a_missing_subcommand_shows_the_help() {
+    assert!(Sandbox::new().run("curbs").expect(2).stderr.starts_with("Generate, install"));
+}
+
+#[test]
 fn a_bad_budget_is_a_usage_error() {
     for call in calls() {
         Sandbox::repository().run(&format!("{call} --budget lots")).expect(2).has("--budget");

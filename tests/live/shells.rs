@@ -10,7 +10,7 @@ const TYPED: [(&str, &str); 6] = [
     ("safe-aws whoa", "whoami"),
     ("quiet-test --fail-f", "--fail-fast"),
     ("fetch-ci exce", "excerpt"),
-    ("curbs rules cod", "codex"),
+    ("curbs unins", "uninstall"),
 ];
 
 /// Types `$1` and a tab into an interactive shell, and prints the screen once `$2` has appeared.

@@ -86,7 +86,8 @@ impl Body for Report<'_> {
             }
         }
         if !left_out.is_empty() {
-            page.cut(count(left_out.len(), "region"), page.whole().to_owned());
+            let whole = page.whole().to_owned();
+            page.cut(count(left_out.len(), "region"), whole);
         }
     }
 }

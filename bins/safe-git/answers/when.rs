@@ -47,7 +47,8 @@ impl Body for Report<'_> {
             (shown, clipped) = (shown + 1, clipped + left);
         }
         if shown < self.commits.len() {
-            page.cut(format!("{least}{}", count(self.commits.len() - shown, "older commit")), page.whole().to_owned());
+            let whole = page.whole().to_owned();
+            page.cut(format!("{least}{}", count(self.commits.len() - shown, "older commit")), whole);
         }
         if clipped > 0 {
             let args = [vec!["log".into(), "-p".into(), "-U0".into(), self.search.clone()], self.job.request.args()];

@@ -39,9 +39,12 @@ impl Section<'_> {
     }
 }
 
-/// Writes the sections. `command_for` gives the command that shows some files whole; without it,
-/// or for many files, the notice repeats this command with no budget.
-pub fn lay_out(page: &mut Page, sections: &[Section], command_for: Option<&dyn Fn(&[&Path]) -> String>) {
+/// Gives the command that shows some files whole.
+type CommandFor<'a> = &'a dyn Fn(&[&Path]) -> String;
+
+/// Writes the sections. Without `command_for`, or for many files, a notice repeats this command
+/// with no budget.
+pub fn lay_out(page: &mut Page, sections: &[Section], command_for: Option<CommandFor>) {
     let files: Vec<_> = sections.iter().flat_map(|section| section.files).collect();
     let all_fit = sections.iter().map(Section::size).sum::<usize>() <= page.room()
         && files.iter().all(|file| file.hunks_left_out == 0);

@@ -105,7 +105,7 @@ impl<'a> Relay<'a> {
                 return Ok(json.len() <= self.budget.min(MAX_JSON));
             }
             out.write(ready)?;
-            Ok(!out.written().closed && !(self.is_walk && out.written().left_out > READ_AHEAD))
+            Ok(!(out.written().closed || self.is_walk && out.written().left_out > READ_AHEAD))
         };
         let ended =
             source(&mut take).and_then(|ended| if ended.stopped { Ok(ended) } else { take(&[]).map(|_| ended) });
