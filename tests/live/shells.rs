@@ -16,7 +16,7 @@ const TYPED: [(&str, &str); 6] = [
 /// Types `$1` and a tab into an interactive shell, and prints the screen once `$2` has appeared.
 const PRESS_TAB: &str = r#"
 zmodload zsh/zpty
-zpty shell "$SHELL_UNDER_TEST"
+zpty -e shell "$SHELL_UNDER_TEST"
 zpty -w shell "$SETUP; echo ready\$?"
 zpty -r shell screen '*ready0*'
 zpty -w -n shell "$1"$'\t'
