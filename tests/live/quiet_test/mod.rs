@@ -65,7 +65,8 @@ impl Project {
 
     /// Once mended, the project passes in one line and has its receipt.
     fn passes_once_mended(&self, file: &str) -> &Self {
-        self.sandbox.write(file, self.sandbox.read(file).replace("7001", "7007"));
+        // The size changes too, or Python keeps its bytecode for an edit within the same second.
+        self.sandbox.write(file, self.sandbox.read(file).replace("7001", "7007") + "\n");
         self.run("check").expect(1);
         assert_eq!(self.run("").expect(0).has("PASS 2 passed, 1 skipped in").all().lines().count(), 1);
         self.run("check").expect(0);
