@@ -1,6 +1,7 @@
 //! The contents of a working tree, named as git would name them, so that a commit changes nothing.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
@@ -24,7 +25,8 @@ const MAX_HASHED: u64 = 8 << 20;
 
 /// The files that git does not ignore and that need a test, each with its mode and object id.
 pub struct Tree {
-    files: BTreeMap<PathBuf, String>,
+    /// By bytes, which compare much faster than a path's components.
+    files: BTreeMap<OsString, String>,
     untracked: BTreeSet<PathBuf>,
 }
 
@@ -39,18 +41,18 @@ impl Tree {
                 tree.untracked.insert(path.to_owned());
                 stale.push(path);
             } else if let Some(([tag, mode, id, _], path)) = entry(record) {
-                tree.files.insert(path.to_owned(), format!("{mode} {id}"));
+                tree.files.insert(path.into(), format!("{mode} {id}"));
                 stale.extend((!matches!(tag, "H" | "S")).then_some(path));
             }
         }
-        let counts = relevance(stale.iter().copied().chain(tree.files.keys().map(PathBuf::as_path)), policy);
+        let counts = relevance(stale.iter().copied().chain(tree.files.keys().map(Path::new)), policy);
         let uses_sha256 = tree.files.values().next().is_some_and(|entry| entry.len() > 64);
         let algorithm = if uses_sha256 { &digest::SHA256 } else { &digest::SHA1_FOR_LEGACY_USE_ONLY };
-        tree.files.retain(|path, _| counts(path));
+        tree.files.retain(|path, _| counts(Path::new(path)));
         for path in stale.into_iter().filter(|path| counts(path)) {
             match on_disk(&repo.root().join(path), algorithm) {
-                Some(entry) => tree.files.insert(path.to_owned(), entry),
-                None => tree.files.remove(path),
+                Some(entry) => tree.files.insert(path.into(), entry),
+                None => tree.files.remove(path.as_os_str()),
             };
         }
         Ok(tree)
@@ -59,17 +61,17 @@ impl Tree {
     /// The tree of a commit, or an empty one.
     pub(super) fn committed(repo: &Repo, policy: &Policy, commit: Option<&str>) -> Result<Self> {
         let listing = commit.map(|commit| repo.read(["ls-tree", "-r", "-z", commit])).transpose()?.unwrap_or_default();
-        let named = |([mode, _, id], path): ([&str; 3], &Path)| (path.to_owned(), format!("{mode} {id}"));
+        let named = |([mode, _, id], path): ([&str; 3], &Path)| (OsString::from(path), format!("{mode} {id}"));
         let mut files: BTreeMap<_, _> = records(&listing).filter_map(entry).map(named).collect();
-        let counts = relevance(files.keys().map(PathBuf::as_path), policy);
-        files.retain(|path, _| counts(path));
+        let counts = relevance(files.keys().map(Path::new), policy);
+        files.retain(|path, _| counts(Path::new(path)));
         Ok(Self { files, untracked: BTreeSet::new() })
     }
 
     pub fn digest(&self) -> String {
         let mut digest = Context::new(&digest::SHA256);
         for (path, entry) in &self.files {
-            [entry.as_bytes(), b"\t", path.as_os_str().as_bytes(), b"\0"].iter().for_each(|part| digest.update(part));
+            [entry.as_bytes(), b"\t", path.as_bytes(), b"\0"].iter().for_each(|part| digest.update(part));
         }
         hex::encode(digest.finish())
     }
@@ -78,7 +80,7 @@ impl Tree {
     pub(super) fn changes<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Path> {
         let changed = self.files.iter().filter(|(path, entry)| other.files.get(*path) != Some(entry));
         let missing = other.files.iter().filter(|(path, _)| !self.files.contains_key(*path));
-        changed.chain(missing).map(|(path, _)| path.as_path())
+        changed.chain(missing).map(|(path, _)| Path::new(path))
     }
 
     /// A path that was edited since `before`, other than by a test run's leaving its products.
