@@ -25,7 +25,7 @@ const MAX_HASHED: u64 = 8 << 20;
 
 /// The files that git does not ignore and that need a test, each with its mode and object id.
 pub struct Tree {
-    /// By bytes, which compare much faster than a path's components.
+    /// By bytes, which are cheaper to compare than a path's components.
     files: BTreeMap<OsString, String>,
     untracked: BTreeSet<PathBuf>,
 }
