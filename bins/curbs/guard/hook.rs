@@ -11,6 +11,7 @@ use curbs::policy::guard::{Action, Layer, Rule};
 use curbs::policy::{self, Policy};
 use serde_json::Value;
 
+use super::fallback;
 use super::judge::{self, Verdict};
 use super::shell::patched_files;
 use super::step::{Access, Effect, Step};
@@ -39,7 +40,7 @@ pub fn pre_tool() -> Result<Exit> {
                 .map_or(input, |event| event.tool_input.to_string())
                 .replace("\\n", " ")
                 .replace(':', " ");
-            answer(judge::unchecked(&Policy::built_in_at(Path::new("/"))?, &text, &error), false)
+            answer(fallback::unchecked(&Policy::built_in_at(Path::new("/"))?, &text, &error), false)
         }
     }
 }
@@ -52,7 +53,7 @@ fn decide(event: &Event) -> Result<Verdict> {
         Request::Command(script) => Ok(match broken {
             None => judge::command(&policy, &script),
             Some(error) => {
-                judge::command_under_broken(&policy, &script, &error.context("the curbs policy does not load"))
+                fallback::command_under_broken(&policy, &script, &error.context("the curbs policy does not load"))
             }
         }),
         Request::Files(files) => {

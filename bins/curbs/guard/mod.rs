@@ -1,11 +1,12 @@
 //! The guard: denies the tool calls that the `[guard]` rules match.
 //!
 //! [`shell`] follows a script and lists its [`step`]s, [`judge`] matches the rules against them, and
-//! [`hook`] and [`explain`] tell the agent and the user.
+//! [`hook`] and [`explain`] tell the agent and the user. [`fallback`] decides when that fails.
 
 mod arguments;
 mod examples;
 mod explain;
+mod fallback;
 mod hook;
 mod judge;
 mod pattern;

@@ -13,13 +13,13 @@ use super::edit::Wanted;
 use super::layout::{self, Target};
 use super::plan::{Change, Plan};
 use super::record::{Install, Record};
-use super::{doctor, hooks, left_alone, rules};
+use super::{doctor, hooks, is_distinct, left_alone, rules};
 
 pub fn run(request: Init) -> Result<Exit> {
     let (policy, scope) = (Policy::load(None)?, request.scope);
     let root = policy.project().root();
     let usage = Error::usage("the home folder is not a project").hint("run this in a project, or leave out --scope");
-    ensure!(scope == Scope::User || root != files::resolve(&files::home()?)?, usage);
+    ensure!(is_distinct(scope, root)?, usage);
 
     let mut record = Record::load()?;
     let mut install = record.take((scope == Scope::Project).then_some(root));

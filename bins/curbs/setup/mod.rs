@@ -19,7 +19,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use curbs::agents::Scope;
 use curbs::cli::curbs::setup::Command;
-use curbs::{Error, Exit};
+use curbs::{Error, Exit, files};
 
 pub fn run(command: Command) -> Result<Exit> {
     match command {
@@ -41,6 +41,11 @@ fn installed_as(scope: Scope) -> Result<String> {
     let mut on_path = which::which_all("curbs").into_iter().flatten();
     let link = on_path.find(|link| link.is_absolute() && link.canonicalize().is_ok_and(|real| real == running));
     Ok(link.unwrap_or(running).to_str().context("the path of curbs is not UTF-8")?.into())
+}
+
+/// In the home folder, the "project's" files are the user's own.
+fn is_distinct(scope: Scope, root: &Path) -> Result<bool> {
+    Ok(scope != Scope::Project || root != files::resolve(&files::home()?)?)
 }
 
 /// Why a file cannot be edited.

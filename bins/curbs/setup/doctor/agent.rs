@@ -4,21 +4,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use curbs::agents::codex::{self, Trust};
-use curbs::agents::{Agent, Handler, Loaded, Scope, claude};
+use curbs::agents::{Agent, Handler, Scope, claude};
 use curbs::cli::curbs::setup::Extras;
 use curbs::policy::Policy;
-use curbs::{files, process};
+use curbs::process;
 use serde_json::Value;
 
-use super::Check;
+use super::{Check, SCOPES, dropped_files};
 use crate::setup::edit::SIGNATURE;
 use crate::setup::hooks::{self, Hook};
 use crate::setup::record::Install;
 use crate::setup::rules::codex::PROFILE;
-use crate::setup::{layout, plan};
-
-/// The scopes that an agent reads, the weakest first.
-const SCOPES: [Scope; 4] = [Scope::User, Scope::Project, Scope::Local, Scope::Managed];
+use crate::setup::{is_distinct, layout, plan};
 
 /// An agent, and the scopes at which curbs is installed for it.
 pub struct Patient<'a> {
@@ -116,7 +113,7 @@ impl<'a> Patient<'a> {
         }
         let trust = match self.agent {
             Agent::Claude => Trust::Trusted,
-            Agent::Codex => self.codex_config(Scope::User)?.hook_trust(&file, handler),
+            Agent::Codex => self.codex_user_config()?.hook_trust(&file, handler),
         };
         let review = || "in Codex, open /hooks and trust it".to_owned();
         Ok(match trust {
@@ -141,7 +138,7 @@ impl<'a> Patient<'a> {
             }
         }
         if self.agent == Agent::Codex {
-            if scope == Scope::Project && !self.codex_config(Scope::User)?.trusts_project(self.root) {
+            if scope == Scope::Project && !self.codex_user_config()?.trusts_project(self.root) {
                 let message = "this project is untrusted in Codex, which so ignores its rules and hooks";
                 checks.push(Check::problem("rules", message, "start Codex here, and trust the project"));
             }
@@ -169,42 +166,7 @@ impl<'a> Patient<'a> {
         Ok(None)
     }
 
-    fn codex_config(&self, scope: Scope) -> Result<codex::Config> {
-        Ok(codex::Config::read(&self.agent.settings_file(scope, self.root)?).ok().unwrap_or_default())
+    fn codex_user_config(&self) -> Result<codex::Config> {
+        Ok(codex::Config::read(&self.agent.settings_file(Scope::User, self.root)?).ok().unwrap_or_default())
     }
-}
-
-/// In the home folder, the "project's" files are the user's own.
-fn is_distinct(scope: Scope, root: &Path) -> Result<bool> {
-    Ok(scope != Scope::Project || root != files::resolve(&files::home()?)?)
-}
-
-/// The agent's files, at every scope, that it would ignore or that cannot be read.
-pub fn dropped_files(agent: Agent, root: &Path) -> Result<Vec<Check>> {
-    let mut checks = Vec::new();
-    for scope in SCOPES {
-        let settings = agent.settings_file(scope, root)?;
-        match agent {
-            _ if !is_distinct(scope, root)? => {}
-            Agent::Claude => checks.extend(dropped(&settings, claude::Settings::read, "Claude Code ignores all of it")),
-            Agent::Codex if scope == Scope::Local => {}
-            Agent::Codex => {
-                checks.extend(dropped(&settings, codex::Config::read, "Codex refuses all of it"));
-                checks.extend(dropped(&agent.hooks_file(scope, root)?, codex::read_hooks, "Codex drops its hooks"));
-                for file in codex::rules_files(scope, root)? {
-                    checks.extend(dropped(&file, codex::Rules::read, "Codex drops the rules of every file"));
-                }
-            }
-        }
-    }
-    Ok(checks)
-}
-
-fn dropped<T>(file: &Path, read: fn(&Path) -> Loaded<T>, effect: &str) -> Option<Check> {
-    let message = match read(file) {
-        Loaded::Absent | Loaded::Read(_) => return None,
-        Loaded::Dropped(why) => format!("{} does not load, so {effect}: {why}", file.display()),
-        Loaded::Unreadable(why) => why,
-    };
-    Some(Check::problem("files", message, "mend or remove that file"))
 }

@@ -1,10 +1,11 @@
 //! `curbs doctor`: whether what was installed is there, current, and obeyed.
 
 mod agent;
+mod dropped;
 mod programs;
 
 use anyhow::Result;
-use curbs::agents::Agent;
+use curbs::agents::{Agent, Scope};
 use curbs::cli::curbs::setup::Doctor;
 use curbs::output::words::count;
 use curbs::output::{DEFAULT_BUDGET, Output, Page, Report};
@@ -13,10 +14,13 @@ use curbs::process::Confinement;
 use curbs::{Error, Exit};
 use serde::Serialize;
 
-pub use agent::dropped_files;
+pub use dropped::dropped_files;
 
 use super::layout;
 use super::record::Record;
+
+/// The scopes that an agent reads, the weakest first.
+const SCOPES: [Scope; 4] = [Scope::User, Scope::Project, Scope::Local, Scope::Managed];
 
 #[derive(Serialize)]
 pub struct Check {

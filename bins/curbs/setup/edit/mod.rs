@@ -1,5 +1,6 @@
 //! Merges what curbs wants into a file's text, in a way that can be undone exactly.
 
+mod container;
 mod json;
 mod text;
 

@@ -1,0 +1,63 @@
+//! The verdict on what could not be checked. Both agents run a command when its hook fails.
+
+use std::collections::{BTreeSet, HashSet};
+
+use curbs::output::{sanitize, words};
+use curbs::policy::Policy;
+use curbs::policy::guard::Rule;
+
+use super::judge::{self, MAX_QUOTED, Verdict};
+use super::pattern::wildcard;
+use super::programs::{self, FileUse};
+use super::shell::{self, OverLimit};
+use super::step::Effect;
+
+/// Under a policy that did not load whole, a guarded program may have rules that are missing.
+pub fn command_under_broken(policy: &Policy, script: &str, cause: &anyhow::Error) -> Verdict {
+    let rules = policy.guard_rules();
+    let is_guarded = guarded_programs(&rules);
+    let steps = shell::steps(script, policy.project().dir()).unwrap_or_default();
+    let guarded = steps.iter().find_map(|step| match &step.effect {
+        Effect::Run { program, .. } if is_guarded(program) => Some(program),
+        _ => None,
+    });
+    guarded.map_or_else(|| judge::command(policy, script), |name| names(name, cause))
+}
+
+/// Denies text that is past a limit, or names a program or file that a rule is about.
+pub fn unchecked(policy: &Policy, text: &str, error: &anyhow::Error) -> Verdict {
+    if error.is::<OverLimit>() {
+        return Verdict::Unchecked { cause: error.to_string() };
+    }
+    let rules = policy.guard_rules();
+    let is_guarded = guarded_programs(&rules);
+    let text = text.replace(['\'', '"', '\\'], "");
+    let words: BTreeSet<_> = text.split(|c: char| c.is_whitespace() || ";&|()<>`=,{}[]".contains(c)).collect();
+    let program = words.iter().map(|word| programs::name_of(word)).find(|name| is_guarded(name) || *name == "-delete");
+    let files = hidden_files(&rules);
+    let is_protected =
+        |word: &&str| word.contains('.') && files.iter().any(|glob| wildcard(glob, &format!("/{word}/")));
+    match program.or_else(|| words.iter().copied().find(is_protected)) {
+        Some(name) => names(name, error),
+        None => Verdict::Pass,
+    }
+}
+
+fn names(name: &str, cause: &anyhow::Error) -> Verdict {
+    Verdict::Unchecked { cause: format!("it names `{}`, and {cause:#}", words::clip(&sanitize(name), MAX_QUOTED)) }
+}
+
+fn guarded_programs(rules: &[Rule]) -> impl Fn(&str) -> bool {
+    let named: HashSet<_> = rules.iter().flat_map(Rule::programs).map(programs::name_of).collect();
+    move |name| named.contains(name) || programs::find(name).is_some_and(|entry| entry.files == Some(FileUse::Deletes))
+}
+
+/// Globs for text that names a hidden file or folder which a rule protects, in whichever directory.
+fn hidden_files(rules: &[Rule]) -> Vec<String> {
+    let paths = rules.iter().flat_map(|rule| rule.reads.iter().chain(&rule.writes));
+    paths
+        .map(|path| path.trim_start_matches("~/"))
+        .filter(|path| path.starts_with('.'))
+        .map(|path| format!("*/{path}/*"))
+        .collect()
+}
