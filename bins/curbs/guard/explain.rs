@@ -6,11 +6,17 @@ use curbs::agents::{Decision, claude, codex};
 use curbs::cli::curbs::guard::Explain;
 use curbs::output::{DEFAULT_BUDGET, Output, Page, Report};
 use curbs::policy::Policy;
-use curbs::policy::guard::{Action, Layer, Rule};
+use curbs::policy::guard::{Action, Layer, PathPattern, Rule};
 use serde::Serialize;
 
 use super::hook::how_to_lift;
 use super::judge::{self, Verdict};
+use super::places::Places;
+use super::shell;
+use super::step::{Access, Effect, Step};
+
+/// The programs that Claude Code is known to hold to its read denies.
+const HELD_TO_READ_DENIES: [&str; 4] = ["cat", "head", "base64", "grep"];
 
 #[derive(Serialize)]
 struct Explanation {
@@ -62,8 +68,13 @@ pub fn explain(request: Explain) -> Result<Exit> {
         Verdict::Unchecked { cause } => (Answer::Deny, None, None, Some(cause)),
     };
     // Text that the guard cannot parse is not safe to parse again.
-    let parses = super::shell::steps(&request.command, policy.project().dir()).is_ok();
-    let static_rule = |find: fn(&[Rule], &str) -> Option<String>| parses.then(|| find(&rules, &request.command))?;
+    let (claude_rule, codex_rule) = match shell::steps(&request.command, policy.project().dir()) {
+        Ok(steps) => (
+            claude_rule(&rules, &request.command).or(claude_read_deny(&policy, &rules, &steps)?),
+            codex_rule(&rules, &request.command),
+        ),
+        Err(_) => (None, None),
+    };
     let in_codex = if verdict == Answer::Ask { Answer::Deny } else { verdict };
 
     Output::new(request.output, DEFAULT_BUDGET).print(&Explanation {
@@ -71,8 +82,8 @@ pub fn explain(request: Explain) -> Result<Exit> {
         matched,
         rule: rule.map(|rule| RuleSummary::of(*rule)),
         cause,
-        claude: Layers { hook: verdict, static_rule: static_rule(claude_rule) },
-        codex: Layers { hook: in_codex, static_rule: static_rule(codex_rule) },
+        claude: Layers { hook: verdict, static_rule: claude_rule },
+        codex: Layers { hook: in_codex, static_rule: codex_rule },
         failing_examples: super::failing_examples(&policy),
     })
 }
@@ -82,6 +93,19 @@ fn claude_rule(rules: &[Rule], command: &str) -> Option<String> {
     let patterns = rules.iter().flat_map(|rule| &rule.claude);
     let denies: Vec<_> = patterns.map(|text| claude::Rule::new(Decision::Deny, format!("Bash({text})"))).collect();
     claude::decide(&denies, command).map(|rule| rule.text.clone())
+}
+
+/// The read deny that stops a command in Claude Code.
+fn claude_read_deny(policy: &Policy, rules: &[Rule], steps: &[Step]) -> Result<Option<String>> {
+    let (places, home) = (Places::new(policy)?, curbs::files::home()?);
+    let is_read = |pattern: &&PathPattern| {
+        steps.iter().any(|step| {
+            matches!(&step.effect, Effect::File(Access::Read, path) if places.covers(pattern, path))
+                && step.words.first().is_some_and(|program| HELD_TO_READ_DENIES.contains(&program.as_str()))
+        })
+    };
+    let denies = rules.iter().map(Rule::read_denies).collect::<Result<Vec<_>>>()?.concat();
+    Ok(denies.iter().find(is_read).and_then(|pattern| pattern.for_claude(&home)).map(|path| format!("Read({path})")))
 }
 
 /// The static rule that stops a command in Codex.
@@ -126,8 +150,11 @@ impl Report for Explanation {
             Answer::Ask => "ASK",
             Answer::Pass => "PASS",
         };
-        let subject = self.matched.as_deref().or(self.cause.as_deref()).unwrap_or("no guard rule matches");
-        page.line(format!("{word} {subject}"));
+        page.line(match (&self.matched, &self.cause) {
+            (Some(matched), _) => format!("{word} {matched}"),
+            (_, Some(cause)) => format!("{word} the guard cannot check this: {cause}"),
+            _ => format!("{word} no guard rule matches"),
+        });
         if let Some(rule) = &self.rule {
             page.line(format!("rule: {} ({})", rule.id, rule.category));
             page.line(format!("why: {}", rule.reason));

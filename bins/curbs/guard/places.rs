@@ -85,21 +85,28 @@ impl Places {
     fn patterns(&self, written: &[String], follow_links: bool) -> Result<Vec<Pattern>> {
         let mut patterns = Vec::new();
         for text in written {
-            match PathPattern::new(text)? {
-                PathPattern::Absolute(path) => {
-                    let real = follow_links.then(|| path.canonicalize().ok()).flatten();
-                    patterns.extend(real.iter().chain([&path]).map(|path| Pattern::Absolute(names(path))));
-                }
-                PathPattern::InProject(below) => {
-                    patterns.extend(
-                        self.projects.iter().map(|top| Pattern::Absolute([top.clone(), names(&below)].concat())),
-                    );
-                }
-                PathPattern::Anywhere(tail) => patterns.push(Pattern::Anywhere(names(&tail))),
-                PathPattern::Outside => patterns.push(Pattern::Outside),
-            }
+            patterns.extend(self.place(&PathPattern::new(text)?, follow_links));
         }
         Ok(patterns)
+    }
+
+    fn place(&self, pattern: &PathPattern, follow_links: bool) -> Vec<Pattern> {
+        match pattern {
+            PathPattern::Absolute(path) => {
+                let real = follow_links.then(|| path.canonicalize().ok()).flatten();
+                real.iter().chain([path]).map(|path| Pattern::Absolute(names(path))).collect()
+            }
+            PathPattern::InProject(below) => {
+                self.projects.iter().map(|top| Pattern::Absolute([top.clone(), names(below)].concat())).collect()
+            }
+            PathPattern::Anywhere(tail) => vec![Pattern::Anywhere(names(tail))],
+            PathPattern::Outside => vec![Pattern::Outside],
+        }
+    }
+
+    /// Whether a path, taken as it is written, is the pattern's or below it.
+    pub fn covers(&self, pattern: &PathPattern, path: &Path) -> bool {
+        self.place(pattern, false).iter().any(|pattern| pattern.covers(&names(&without_dots(path)), Fit::Plain))
     }
 
     pub fn matches(&self, paths: &RulePaths, target: &Target) -> bool {

@@ -73,6 +73,9 @@ fn notices(request: &Init, agents: &[Agent], policy: &Policy) -> Result<Vec<Stri
     if request.extras.deny_reads && agents.contains(&Agent::Codex) {
         notices.push(rules::codex::COST.into());
     }
+    for org in request.orgs.iter().filter(|org| !org.to_string().contains(['.', '/', ':'])) {
+        notices.push(format!("--org {org} names a host; for an organisation on GitHub, write github.com/{org}"));
+    }
     let covered = rules::Source::new(policy, request.scope)?.recipes;
     for recipe in policy.recipes().iter().filter(|recipe| covered.iter().all(|each| each.name() != recipe.name())) {
         let needs = match (recipe.is_proposed(), request.scope) {

@@ -1,6 +1,6 @@
 //! The paths that rules name.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
@@ -45,6 +45,19 @@ impl PathPattern {
                 Some(None) => bail!("`{written}`: the known variables are {}", FOLDERS.map(|pair| pair.0).join(", ")),
                 None => Self::Anywhere(written.trim_end_matches("/**").into()),
             },
+        })
+    }
+
+    /// The path as Claude Code's `Read(…)` and `Edit(…)` take it, where an absolute one starts with `//`.
+    pub fn for_claude(&self, home: &Path) -> Option<String> {
+        Some(match self {
+            Self::Absolute(path) => match path.strip_prefix(home) {
+                Ok(below) => format!("~/{}", below.display()),
+                Err(_) => format!("/{}", path.display()),
+            },
+            Self::InProject(path) => format!("./{}", path.display()),
+            Self::Anywhere(path) => format!("**/{}", path.display()),
+            Self::Outside => return None,
         })
     }
 }

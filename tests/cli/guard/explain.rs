@@ -31,6 +31,20 @@ fn a_static_rule_that_stops_more_than_the_hook_is_told() {
 }
 
 #[test]
+fn claude_codes_read_denies_count_as_a_layer() {
+    let sandbox = workplace();
+    let layer = |command: &str| sandbox.run(&format!("curbs explain --json '{command}'")).json()["claude"].clone();
+    assert_eq!(layer("cat ~/.ssh/id_rsa"), json!({ "hook": "deny", "static_rule": "Read(~/.ssh/id_rsa)" }));
+    assert_eq!(layer("grep ^PORT= sub/.env"), json!({ "hook": "pass", "static_rule": "Read(**/.env)" }));
+    assert_eq!(layer("tar c ~/.ssh/id_rsa"), json!({ "hook": "deny", "static_rule": null }));
+}
+
+#[test]
+fn a_command_that_cannot_be_checked_is_explained() {
+    workplace().run("curbs explain 'git push; fi'").expect(0).has("DENY the guard cannot check this: it names `git`");
+}
+
+#[test]
 fn an_added_rules_failing_examples_are_reported() {
     let sandbox = workplace();
     sandbox.policy(

@@ -197,6 +197,11 @@ fn a_projects_files_hold_nothing_of_this_machine() {
 }
 
 #[test]
+fn an_organisation_without_its_host_is_pointed_out() {
+    curbs(&Sandbox::repository(), "init --dry-run --org acme").expect(0).has("write github.com/acme");
+}
+
+#[test]
 fn a_repositorys_link_cannot_have_init_make_another_file() {
     let sandbox = Sandbox::repository();
     sandbox.sh(

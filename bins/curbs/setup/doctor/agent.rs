@@ -139,7 +139,7 @@ impl<'a> Patient<'a> {
         }
         if self.agent == Agent::Codex {
             if scope == Scope::Project && !self.codex_user_config()?.trusts_project(self.root) {
-                let message = "this project is untrusted in Codex, which so ignores its rules and hooks";
+                let message = "this project is untrusted in Codex, so its rules and hooks are ignored";
                 checks.push(Check::problem("rules", message, "start Codex here, and trust the project"));
             }
             let other_profile = self.setting("default_permissions")?.filter(|(_, profile)| profile != PROFILE);

@@ -59,7 +59,11 @@ impl Container {
     }
 
     /// Writes members after the last, laid out as their neighbours are.
-    pub fn append<'a>(&self, text: &mut String, new: impl IntoIterator<Item = (Option<&'a str>, &'a Value)>) -> Result<()> {
+    pub fn append<'a>(
+        &self,
+        text: &mut String,
+        new: impl IntoIterator<Item = (Option<&'a str>, &'a Value)>,
+    ) -> Result<()> {
         let (unit, newline) = (indent_unit(text), line_ending(text));
         let outer = indent_at(text, self.inside.start);
         let is_one_line = !text.trim_ascii().contains('\n') && text.contains('"');

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use curbs::agents::Scope;
+use curbs::files;
 use curbs::policy::guard::{Action, PathPattern};
 use serde_json::json;
 
@@ -35,28 +36,23 @@ pub fn settings(source: &Source) -> Result<String> {
 }
 
 fn restrictions(source: &Source, action: Action) -> Result<Vec<String>> {
-    let (mut commands, mut files) = (Vec::new(), Vec::new());
+    let (mut commands, mut paths) = (Vec::new(), Vec::new());
     for rule in source.rules.iter().filter(|rule| rule.action == action) {
         commands.extend(rule.claude.iter().map(|command| format!("Bash({command})")));
         for (tool, patterns) in [("Read", rule.read_denies()?), ("Edit", rule.edit_denies()?)] {
             for pattern in patterns {
-                files.extend(path(source, &pattern)?.map(|path| format!("{tool}({path})")));
+                paths.extend(path(source, pattern)?.map(|path| format!("{tool}({path})")));
             }
         }
     }
-    Ok(without_repeats([commands, files].concat()))
+    Ok(without_repeats([commands, paths].concat()))
 }
 
-/// Claude Code reads `/x` as relative to the settings' project, and `//x` as absolute.
-fn path(source: &Source, pattern: &PathPattern) -> Result<Option<String>> {
-    Ok(Some(match pattern {
-        PathPattern::Absolute(path) => match source.spell(path)? {
-            path if path.is_absolute() => format!("/{}", path.display()),
-            path => path.display().to_string(),
-        },
-        PathPattern::InProject(path) if source.scope == Scope::Project => format!("/{}", path.display()),
-        PathPattern::InProject(path) => format!("./{}", path.display()),
-        PathPattern::Anywhere(path) => format!("**/{}", path.display()),
-        PathPattern::Outside => return Ok(None),
-    }))
+/// Claude Code reads `/x` as relative to the settings' project.
+fn path(source: &Source, pattern: PathPattern) -> Result<Option<String>> {
+    Ok(match pattern {
+        PathPattern::InProject(path) if source.scope == Scope::Project => Some(format!("/{}", path.display())),
+        PathPattern::Absolute(path) => PathPattern::Absolute(source.place(&path)?).for_claude(&files::home()?),
+        other => other.for_claude(&files::home()?),
+    })
 }

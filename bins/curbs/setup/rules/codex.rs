@@ -1,6 +1,9 @@
 //! Codex's rules, its managed requirements, and the permission profile that denies reads.
 
+use std::path::Path;
+
 use anyhow::Result;
+use curbs::files;
 use curbs::output::sanitize;
 use curbs::policy::guard::{PathPattern, Rule};
 
@@ -65,21 +68,25 @@ pub fn requirements(source: &Source) -> String {
 
 /// The lines of `config.toml` that have the system deny reads of credentials.
 pub fn profile(source: &Source) -> Result<Vec<String>> {
-    let files = format!("permissions.{PROFILE}.filesystem");
+    let table = format!("permissions.{PROFILE}.filesystem");
     let mut lines = vec![
         format!("default_permissions = \"{PROFILE}\""),
         format!("permissions.{PROFILE}.extends = \":workspace\""),
         // On Linux, Codex finds the matches of a glob before each command.
-        format!("{files}.glob_scan_max_depth = 4"),
+        format!("{table}.glob_scan_max_depth = 4"),
     ];
     for pattern in source.read_denies()? {
         let key = match pattern {
-            PathPattern::Absolute(path) => quote(&source.spell(&path)?.to_string_lossy()),
+            PathPattern::Absolute(path) => {
+                let path = source.place(&path)?;
+                let from_home = path.strip_prefix(files::home()?).map(|below| Path::new("~").join(below));
+                quote(&from_home.unwrap_or(path).to_string_lossy())
+            }
             PathPattern::InProject(path) => format!("\":workspace_roots\".{}", quote(&path.to_string_lossy())),
             PathPattern::Anywhere(path) => format!("\":workspace_roots\".{}", quote(&format!("**/{}", path.display()))),
             PathPattern::Outside => continue,
         };
-        lines.push(format!("{files}.{key} = \"deny\""));
+        lines.push(format!("{table}.{key} = \"deny\""));
     }
     Ok(without_repeats(lines))
 }

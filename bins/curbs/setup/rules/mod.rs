@@ -61,19 +61,19 @@ impl<'a> Source<'a> {
         Ok(Self { scope, recipes, rules })
     }
 
-    /// An absolute path as the files of this scope should have it: from `~` where it can be, and
-    /// in a shared file with no trace of this user's variables.
-    fn spell(&self, path: &Path) -> Result<PathBuf> {
+    /// An absolute path as the files of this scope should have it: in a shared file, with no trace
+    /// of this user's variables.
+    fn place(&self, path: &Path) -> Result<PathBuf> {
         let home = files::home()?;
         if self.scope != Scope::User {
             for (variable, default) in FOLDERS.iter().rev() {
                 let folder = files::dir_from_env(variable, default)?;
                 if let Some(below) = path.strip_prefix(&folder).ok().filter(|_| !home.starts_with(&folder)) {
-                    return Ok(Path::new("~").join(default).join(below));
+                    return Ok(home.join(default).join(below));
                 }
             }
         }
-        Ok(path.strip_prefix(home).map_or_else(|_| path.into(), |below| Path::new("~").join(below)))
+        Ok(path.into())
     }
 
     fn read_denies(&self) -> Result<Vec<PathPattern>> {
