@@ -12,6 +12,8 @@ pub struct Arguments {
     pub flags: Vec<Flag>,
     pub operands: Vec<Operand>,
     pub abbreviates: bool,
+    /// Its last word is `-h`, which anywhere else may name a host.
+    ends_with_help: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -57,7 +59,7 @@ impl Arguments {
         let dry_run = self.flags.iter().rfind(|flag| ["--dry-run", "--dryrun", "--no-dry-run"].contains(&&*flag.name));
         let in_effect =
             |flag: &Flag| flag.name != "--no-dry-run" && !matches!(flag.value.as_deref(), Some("false" | "none"));
-        self.has("--help") || dry_run.is_some_and(in_effect)
+        self.has("--help") || self.ends_with_help || dry_run.is_some_and(in_effect)
     }
 }
 
@@ -146,6 +148,7 @@ impl<'a> Call<'a> {
 
     /// Says whether the next word may be the option's value.
     fn read_option(&mut self, word: &str) -> bool {
+        self.arguments.ends_with_help = word == "-h" && self.rest.is_empty();
         let (name, attached) = word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
         if word.starts_with("--") || name.len() == 2 || self.takes(name).is_some() {
             return self.push_flag(name, attached);

@@ -2,16 +2,18 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use anyhow::Result;
 use curbs::output::words;
 use curbs::policy::Policy;
 use curbs::policy::guard::Rule;
 
+use super::arguments::Arguments;
 use super::pattern::{Subject, wildcard};
 use super::places::{Places, Target, without_dots};
 use super::step::{Access, Effect, Step, UNKNOWN};
-use super::{fallback, shell, statements};
+use super::{fallback, repository, shell, statements};
 
 /// How much of a command a denial quotes.
 pub const MAX_QUOTED: usize = 200;
@@ -58,6 +60,8 @@ pub fn first_match(policy: &Policy, rules: Vec<Rule>, steps: &[Step]) -> Result<
                     Effect::Run { program, arguments, input, dir } => {
                         runs(&rule, program, Subject { arguments, dir: dir.as_deref() }, input)
                             && !(rule.unless_in_scratch && dir.as_ref().is_some_and(|dir| places.is_scratch(dir)))
+                            && !(rule.unless_unchanged
+                                && dir.as_ref().is_some_and(|dir| loses_nothing(steps, arguments, dir)))
                     }
                     Effect::File(access, path) => {
                         places.matches(&paths, target.get_or_init(|| Target::new(*access, path)))
@@ -70,6 +74,12 @@ pub fn first_match(policy: &Policy, rules: Vec<Rule>, steps: &[Step]) -> Result<
         }
     }
     Ok(Verdict::Pass)
+}
+
+/// Files are judged as they are before the call, and a popped stash would put its only copy in them.
+fn loses_nothing(steps: &[Step], arguments: &Arguments, dir: &Path) -> bool {
+    !steps.iter().flat_map(Step::operands).any(|operand| operand.text == "pop")
+        && repository::names_only_unchanged_files(arguments, dir)
 }
 
 fn runs(rule: &Rule, program: &str, subject: Subject, input: &str) -> bool {

@@ -14,6 +14,7 @@ mod places;
 mod programs;
 #[cfg(test)]
 mod properties;
+mod repository;
 mod shell;
 mod statements;
 mod step;

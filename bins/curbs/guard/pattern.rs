@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::arguments::{Arguments, Flag};
-use super::programs;
+use super::{programs, repository};
 
 /// Arguments, and the directory in which `<file>` is looked for.
 #[derive(Clone, Copy)]
@@ -70,28 +70,11 @@ impl Subject<'_> {
 
     fn is_operand(&self, text: &str, term: &str) -> bool {
         term.split('|').any(|choice| match choice {
-            "<file>" => names_file(text, self.dir),
+            "<file>" => repository::names_file(text, self.dir),
             "$" => false,
             _ => wildcard(choice, text),
         })
     }
-}
-
-/// Whether git would take a word for a path, and not for a branch.
-fn names_file(word: &str, dir: Option<&Path>) -> bool {
-    let extension = Path::new(word).extension().and_then(|extension| extension.to_str());
-    let looks_like_one = word.starts_with(['.', ':'])
-        || word.ends_with('/')
-        || word.contains('*')
-        || extension.is_some_and(|letters| letters != "x" && letters.chars().all(|c| c.is_ascii_alphabetic()));
-    let is_branch = |dir| {
-        git2::Repository::discover(dir).is_ok_and(|repository| {
-            [word.to_owned(), format!("origin/{word}")]
-                .iter()
-                .any(|name| repository.resolve_reference_from_short_name(name).is_ok())
-        })
-    };
-    (looks_like_one || dir.is_some_and(|dir| dir.join(word).exists())) && !dir.is_some_and(is_branch)
 }
 
 /// Matches `*` and `?` in any letter case. Compiling a glob would cost more than all the matching in a call.

@@ -84,6 +84,9 @@ pub struct Rule {
     /// Whether the commands are harmless in a throwaway repository in a temporary folder.
     #[serde(default)]
     pub unless_in_scratch: bool,
+    /// Whether the commands, which are git's, are harmless on named files that have no uncommitted change.
+    #[serde(default)]
+    pub unless_unchanged: bool,
 
     /// Static forms, which hold when the hook is gone: what goes inside Claude Code's `Bash(…)`.
     #[serde(default)]

@@ -114,6 +114,25 @@ fn a_branch_named_like_a_folder_can_be_checked_out() {
 }
 
 #[test]
+fn named_files_can_be_restored_only_if_no_change_is_lost() {
+    let sandbox = workplace();
+    sandbox.sh("touch clean edited staged hidden; git add .; git commit -qm first; git branch side; git branch clean");
+    sandbox.sh("git update-index --assume-unchanged hidden; echo work | tee edited staged hidden; git add staged");
+    sandbox.sh(": >staged");
+    for restore in ["git checkout --", "git checkout side --", "git checkout HEAD", "git restore", "git restore -SW"] {
+        assert_eq!(shell(&sandbox, &format!("{restore} sub/a.txt")), Answer::Pass, "{restore}");
+        assert_eq!(shell(&sandbox, &format!("cd sub && {restore} a.txt")), Answer::Pass, "{restore}");
+        for files in ["edited", "staged", "hidden", "sub/a.txt edited", "sub", ".", "missing.txt"] {
+            shell(&sandbox, &format!("{restore} {files}")).denies("git-discard-changes");
+        }
+        shell(&sandbox, &format!("git stash pop && {restore} sub/a.txt")).denies("git-discard-changes");
+    }
+    for forced in ["git checkout -f", "git checkout -f side", "git checkout -f clean", "git checkout -fb new HEAD"] {
+        shell(&sandbox, forced).denies("git-discard-changes");
+    }
+}
+
+#[test]
 fn a_worktree_in_a_temporary_folder_is_not_scratch() {
     let sandbox = workplace();
     let beside_home = sandbox.home.parent().unwrap().to_str().unwrap();

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::words::unescape;
-use super::{Shell, Streams};
+use super::words::{ITEM_END, unescape};
+use super::{Shell, Streams, files, find};
 use crate::guard::arguments::Call;
 use crate::guard::step::UNKNOWN;
 
@@ -26,6 +26,7 @@ impl Shell {
                 let line = streams.input.lines().next().filter(|_| operands.len() == 1);
                 operands.iter().for_each(|name| self.scope.set(name, line.unwrap_or(UNKNOWN)));
             }
+            ("mapfile" | "readarray", Some(name)) => self.scope.set(name, &streams.input.replace('\n', ITEM_END)),
             ("shift", None) => self.scope.arguments = self.scope.arguments.get(1..).unwrap_or_default().into(),
             ("unset", _) => operands.iter().for_each(|name| self.scope.set(name, "")),
             ("set", _) if call.arguments.has("--") => {
@@ -54,8 +55,9 @@ impl Shell {
             }
             "printf" => return printf(words[1..].strip_prefix(&["--".to_owned()]).unwrap_or(&words[1..])),
             "cat" if first.is_none_or(|file| file == "-") => return streams.input.to_string(),
+            "grep" | "rg" if call.arguments.has("-l") => return find::anything_under(&files::filtered(call)),
             // These pass on some of their input, and any of it may be what they keep.
-            "tee" | "sort" | "uniq" | "head" | "tail" | "grep" if !streams.input.is_empty() => {
+            "tee" | "sort" | "uniq" | "head" | "tail" | "grep" | "tr" if !streams.input.is_empty() => {
                 return streams.input.to_string();
             }
             "export" | "set" | "true" | ":" => return String::new(),
@@ -67,6 +69,7 @@ impl Shell {
             "ls" if call.arguments.has("-d") || operands.iter().any(|word| word.contains('*')) => {
                 Some(operands.join("\n"))
             }
+            "ls" => return find::anything_under(&[]),
             "dirname" => first.filter(|word| !word.starts_with('$')).map(|word| {
                 match word.trim_end_matches('/').rsplit_once('/') {
                     Some((above, _)) => format!("{above}{}", if above.is_empty() { "/" } else { "" }),

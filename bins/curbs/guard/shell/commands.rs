@@ -54,6 +54,7 @@ impl Shell {
         let runs_input = call.inner.first().is_none_or(|file| file == "-" || file == "/dev/stdin");
         match (call.name, entry.language) {
             ("find", _) => self.find(words, streams),
+            ("fd" | "fdfind", _) => self.fd(call, streams),
             ("xargs" | "parallel", _) => self.xargs(call, streams),
             ("git", _) if call.arguments.has("-c") => self.git_alias(call, words, streams),
             (_, Some(Language::Shell)) if call.arguments.has("-c") => {
@@ -102,7 +103,7 @@ impl Shell {
         self.run(words, streams)
     }
 
-    fn xargs(&mut self, call: &Call, streams: &Streams) -> Result<String> {
+    pub(super) fn xargs(&mut self, call: &Call, streams: &Streams) -> Result<String> {
         let mut halves = call.inner.splitn(2, |word| word == ":::");
         let command = halves.next().unwrap_or_default();
         let input = halves.next().map_or_else(|| streams.input.replace('\0', "\n"), |items| items.join("\n"));

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use curbs::policy::guard::Destination;
 
+use super::filters::{self, Shown};
+use super::scope::MAX_PATH;
 use super::{Shell, Streams};
 use crate::guard::arguments::Call;
 use crate::guard::programs::{FileUse, Place};
@@ -21,7 +23,18 @@ impl Shell {
         access: Access,
         file: &str,
     ) -> Result<()> {
-        match self.scope.path(file).filter(|_| self.scope.place != Place::Container && file != "/dev/null") {
+        // `"$DIR"/.env` is such a file wherever it is. Whether deleting is harmless depends on the place.
+        let anywhere = || {
+            let (_, below) = file.strip_prefix("${")?.split_once('/')?;
+            let is_known = matches!(access, Access::Read | Access::Write) && below.len() <= MAX_PATH;
+            is_known.then(|| format!("/{UNKNOWN}/{below}").into())
+        };
+        match self
+            .scope
+            .path(file)
+            .or_else(anywhere)
+            .filter(|_| self.scope.place != Place::Container && file != "/dev/null")
+        {
             Some(path) => self.record(words, output, Effect::File(access, path)),
             None => Ok(()),
         }
@@ -30,17 +43,16 @@ impl Shell {
     pub(super) fn touch_files(&mut self, call: &Call, words: &Arc<[String]>, streams: &Streams) -> Result<()> {
         let (entry, arguments, operands) = (call.entry(), &call.arguments, call.operands());
         let all = |access, files: &[&str]| Vec::from_iter(files.iter().map(|file| (access, (*file).to_owned())));
-        let mut output = streams.output;
+        let hides_secrets = filters::shown_by(call.name, arguments).is_some_and(|shown| shown != Shown::Lines);
+        let mut output = if hides_secrets { Some(Destination::Nowhere) } else { streams.output };
         let mut files: Vec<(Access, String)> = match entry.files {
+            Some(FileUse::Shows) if arguments.has("--remove-files") => all(Access::Delete, &operands),
             Some(FileUse::Shows) => all(Access::Read, &operands),
             Some(FileUse::Writes) => all(Access::Write, &operands),
             Some(FileUse::Edits) => [all(Access::Read, &operands), all(Access::Write, &operands)].concat(),
             Some(FileUse::Deletes) => all(Access::Delete, &operands),
-            Some(FileUse::Filters) => {
-                let has_script = GIVES_SCRIPT.iter().any(|option| entry.values.has(option) && arguments.has(option));
-                let access = if arguments.has_any(&entry.in_place) { Access::Write } else { Access::Read };
-                all(access, operands.get(usize::from(!has_script)..).unwrap_or_default())
-            }
+            Some(FileUse::Filters) if arguments.has_any(&entry.in_place) => all(Access::Write, &filtered(call)),
+            Some(FileUse::Filters) => all(Access::Read, &filtered(call)),
             Some(FileUse::Copies | FileUse::Moves) => {
                 let files = transfers(call);
                 let is_env_file = |(access, file): &(Access, String)| *access == Access::Write && is_env_file(file);
@@ -53,6 +65,9 @@ impl Shell {
                 };
                 side("if=", Access::Read).chain(side("of=", Access::Write)).collect()
             }
+            None if call.name == "git" && matches!(operands.first(), Some(&("show" | "cat-file"))) => {
+                operands.iter().filter_map(|word| Some((Access::Read, word.split_once(':')?.1.into()))).collect()
+            }
             None if call.name == "apply_patch" => patched_files(operands.first().copied().unwrap_or(&streams.input)),
             None => Vec::new(),
         };
@@ -63,6 +78,12 @@ impl Shell {
         files.extend(arguments.values(&entry.writes).map(|file| (Access::Write, file.into())));
         files.iter().try_for_each(|(access, file)| self.touch(words, output, *access, file))
     }
+}
+
+/// The operands of a filter or search, less its script or pattern.
+pub fn filtered<'a>(call: &'a Call) -> Vec<&'a str> {
+    let has_script = GIVES_SCRIPT.iter().any(|option| call.entry().values.has(option) && call.arguments.has(option));
+    call.operands().into_iter().skip(usize::from(!has_script)).collect()
 }
 
 /// What `cp`, `mv` and their like do to their sources and their target, which may be a folder.

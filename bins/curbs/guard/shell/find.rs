@@ -1,10 +1,11 @@
-//! `find`, whose expression can delete what it finds or run a command on it.
+//! `find` and `fd`, which can delete what they find or run a command on it.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::{Shell, Streams};
+use crate::guard::arguments::Call;
 use crate::guard::step::{Access, UNKNOWN};
 
 const RUNS: [&str; 4] = ["-exec", "-execdir", "-ok", "-okdir"];
@@ -41,6 +42,20 @@ impl Shell {
         }
         Ok(printed)
     }
+
+    pub(super) fn fd(&mut self, call: &Call, streams: &Streams) -> Result<String> {
+        let found = anything_under(call.operands().get(1..).unwrap_or_default());
+        if call.inner.is_empty() {
+            return Ok(found);
+        }
+        self.xargs(call, &Streams { input: found.into(), output: streams.output })
+    }
+}
+
+/// What a search prints: a path in each of the folders, or else in the current one.
+pub fn anything_under(folders: &[&str]) -> String {
+    let folders = if folders.is_empty() { &["."] } else { folders };
+    folders.iter().map(|folder| format!("{}/{UNKNOWN}\n", folder.trim_end_matches('/'))).collect()
 }
 
 /// Globs for the names that the tests select.

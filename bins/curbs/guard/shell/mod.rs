@@ -7,6 +7,7 @@ mod builtins;
 mod code;
 mod commands;
 mod files;
+mod filters;
 mod find;
 mod scope;
 mod simple;
@@ -105,10 +106,17 @@ impl Shell {
         let logs_in = matches!(last, Command::Simple(command) if simple::reads_password(command));
         let mut piped =
             streams.to(if logs_in { Destination::Argument } else { streams.output.unwrap_or(Destination::Pipe) });
+        let mut source = self.steps.len();
+        let mut follow = |command, streams: &Streams| {
+            let start = self.steps.len();
+            let printed = self.subshell(|shell| shell.command(command, streams))?;
+            source = self.filter(source, start)?;
+            anyhow::Ok(printed)
+        };
         for command in first {
-            piped.input = self.subshell(|shell| shell.command(command, &piped))?.into();
+            piped.input = follow(command, &piped)?.into();
         }
-        self.subshell(|shell| shell.command(last, &Streams { input: piped.input, output: streams.output }))
+        follow(last, &Streams { input: piped.input, output: streams.output })
     }
 
     fn command(&mut self, command: &Command, streams: &Streams) -> Result<String> {

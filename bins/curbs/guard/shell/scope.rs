@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use brush_parser::ast::CompoundCommand;
+use curbs::policy::guard::FOLDERS;
 
 use super::words::ITEM_END;
 use crate::guard::places::without_dots;
@@ -12,7 +13,7 @@ use crate::guard::programs::Place;
 use crate::guard::step::UNKNOWN;
 
 /// The system opens no longer path.
-const MAX_PATH: usize = 4096;
+pub const MAX_PATH: usize = 4096;
 
 #[derive(Clone, Default)]
 pub struct Scope {
@@ -42,7 +43,11 @@ impl Scope {
             (_, "@") => Some(self.arguments.join(ITEM_END)),
             _ => match name.parse::<usize>() {
                 Ok(number) => Some(self.arguments.get(number.wrapping_sub(1)).cloned().unwrap_or(UNKNOWN.into())),
-                Err(_) => inherited(),
+                Err(_) => inherited().or_else(|| {
+                    // The agent's shell may set one of these where its hooks do not see it.
+                    let (_, default) = FOLDERS.iter().find(|(known, _)| *known == name)?;
+                    Some(format!("{}/{default}", self.variable("HOME")?))
+                }),
             },
         }
     }

@@ -1,13 +1,14 @@
 //! Expands a word as the shell would, as far as that can be known without running anything.
 
 use anyhow::{Result, ensure};
-
 use brush_parser::word::{
     self, BraceExpressionMember, BraceExpressionOrText, Parameter, ParameterExpr, TildeExpr, WordPiece,
     WordPieceWithSource,
 };
 
+use super::scope::MAX_PATH;
 use super::{Shell, Streams, syntax};
+use crate::guard::pattern::wildcard;
 use crate::guard::step::UNKNOWN;
 
 /// Separates the items of an array or `$@`, which stay apart even in quotes.
@@ -108,6 +109,11 @@ impl Shell {
                 let default = self.deeper(|shell| shell.text(default_value.as_deref().unwrap_or_default(), streams))?;
                 Ok(self.look_up(&name(parameter)).filter(|value| !value.is_empty()).unwrap_or(default))
             }
+            ParameterExpr::RemoveSmallestSuffixPattern { parameter, pattern: Some(pattern), .. } => {
+                let pattern = self.deeper(|shell| shell.text(pattern, streams))?;
+                let value = self.scope.variable(&name(parameter));
+                Ok(value.and_then(|value| without_suffix(&value, &pattern)).unwrap_or(UNKNOWN.into()))
+            }
             _ => {
                 self.document(source.trim_start_matches("${"), streams)?;
                 let known = match expression {
@@ -140,6 +146,14 @@ fn name(parameter: &Parameter) -> String {
         Parameter::Special(word::SpecialParameter::AllPositionalParameters { .. }) => "@".into(),
         _ => "_".into(),
     }
+}
+
+/// `${path%/*}`, where the value and the pattern are wholly known.
+fn without_suffix(value: &str, pattern: &str) -> Option<String> {
+    let is_known = |text: &str| text.len() <= MAX_PATH && !text.contains(['$', '[', '\0']);
+    let mut starts = (0..=value.len()).rev().filter(|at| value.is_char_boundary(*at));
+    (is_known(value) && is_known(pattern))
+        .then(|| value[..starts.find(|at| wildcard(pattern, &value[*at..])).unwrap_or(value.len())].into())
 }
 
 /// `a{b,c}` is `ab` and `ac`. A range is left unknown.
