@@ -13,6 +13,12 @@ pub fn home() -> Result<PathBuf> {
     std::env::home_dir().context("HOME is not set")
 }
 
+/// `path`, with the home directory in place of a first component `~`.
+pub fn expand_home(path: impl AsRef<Path>) -> Result<PathBuf> {
+    let path = path.as_ref();
+    path.strip_prefix("~").map_or_else(|_| Ok(path.to_owned()), |below| Ok(home()?.join(below)))
+}
+
 /// The directory in `variable` if that is absolute, or else `default` under the home directory.
 pub fn dir_from_env(variable: &str, default: &str) -> Result<PathBuf> {
     match std::env::var_os(variable).map(PathBuf::from) {

@@ -52,6 +52,8 @@ pub enum Stream {
     Stderr,
 }
 
+type Sink<'a> = &'a mut dyn FnMut(Stream, &[u8]) -> ControlFlow<()>;
+
 /// How a run ended. In every case, what the program left running has been ended too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -80,6 +82,7 @@ pub struct Spawn {
     ends_strays: bool,
     interruptible: bool,
     confinement: Option<Confinement>,
+    meanwhile: Vec<fn()>,
 }
 
 impl Spawn {
@@ -94,6 +97,7 @@ impl Spawn {
             ends_strays: false,
             interruptible: true,
             confinement: None,
+            meanwhile: Vec::new(),
         }
     }
 
@@ -151,9 +155,20 @@ impl Spawn {
         self
     }
 
+    /// Does `work` once the program has started, in time that would be spent waiting for it.
+    #[must_use]
+    pub fn meanwhile(mut self, work: fn()) -> Self {
+        self.meanwhile.push(work);
+        self
+    }
+
     /// Runs the program, handing its output to `sink` as it comes. During silence `sink` gets an
     /// empty chunk several times a second, so that it can show progress.
-    pub fn stream(mut self, sink: impl FnMut(Stream, &[u8]) -> ControlFlow<()>) -> Result<Ending> {
+    pub fn stream(self, mut sink: impl FnMut(Stream, &[u8]) -> ControlFlow<()>) -> Result<Ending> {
+        self.stream_to(&mut sink)
+    }
+
+    fn stream_to(mut self, sink: Sink<'_>) -> Result<Ending> {
         if let Some(input) = &self.input {
             // A file, unlike a pipe, cannot fill up while the program waits for us to read.
             let mut file = tempfile::tempfile()?;
@@ -174,6 +189,7 @@ impl Spawn {
         drop(self.command);
         let mut pipes = vec![(Stream::Stdout, stdout)];
         pipes.extend((!self.merged).then_some((Stream::Stderr, stderr)));
+        self.meanwhile.iter().for_each(|work| work());
         watch.supervise(child, pipes, self.deadline, sink)
     }
 

@@ -14,7 +14,7 @@ use clap::Parser;
 use curbs::cli::curbs::{Cli, Command, Hook};
 
 fn main() -> ExitCode {
-    curbs::run(|| match Cli::try_parse()?.command {
+    curbs::run(|| match command()? {
         Command::Setup(command) => setup::run(command),
         Command::Explain(request) => guard::explain(request),
         Command::Audit(command) => audit::run(command),
@@ -28,4 +28,12 @@ fn main() -> ExitCode {
         Command::Hook(Hook::PreTool) => guard::pre_tool(),
         Command::Hook(Hook::Stop) => stop::run(),
     })
+}
+
+fn command() -> Result<Command, clap::Error> {
+    // The guard runs before every tool call, and building the whole parser would be a fifth of its time.
+    if std::env::args_os().skip(1).eq(["hook", "pre-tool"]) {
+        return Ok(Command::Hook(Hook::PreTool));
+    }
+    Cli::try_parse().map(|cli| cli.command)
 }

@@ -1,7 +1,6 @@
 //! One run from start to end: every suite, with its repeats and retries, then the records.
 
 use std::collections::HashSet;
-use std::fs::File;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -12,7 +11,7 @@ use curbs::output::{Progress, Store};
 use curbs::policy::Policy;
 use curbs::process::Confinement;
 use curbs::state::tests::{AREA, Receipts, Record, Tree};
-use curbs::{Error, Exit};
+use curbs::{Error, Exit, files};
 use jiff::Timestamp;
 
 use crate::job::{Job, Shared};
@@ -176,7 +175,11 @@ fn settle_receipt(
     report: &Report,
 ) -> Result<Option<String>> {
     let Some((repo, before)) = before? else { return Ok(None) };
-    let after = Tree::working(&repo, policy)?;
+    let (after, head) = std::thread::scope(|scope| {
+        let head = scope.spawn(|| repo.head());
+        (Tree::working(&repo, policy), head.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    });
+    let after = after?;
     let is_full_pass = report.verdict == Verdict::Pass && !report.partial;
     let edit = after.first_edit_since(&before);
     if let (Some(path), true) = (edit, is_full_pass) {
@@ -184,14 +187,14 @@ fn settle_receipt(
     }
     let digest = if edit.is_some() { before.digest() } else { after.digest() };
     // Another run may be finishing too.
-    let turn = File::open(store.path())?;
-    turn.lock()?;
+    let _turn = files::lock(store.path())?;
     let mut receipts = Receipts::load(store);
     if is_full_pass {
         receipts.add(&digest, report.quarantined.clone());
     } else if report.failed > 0 || !report.partial {
         receipts.revoke(&digest);
     }
+    receipts.anchor_at(head?);
     receipts.save(store, &repo)?;
     Ok(Some(digest))
 }

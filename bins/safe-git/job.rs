@@ -8,10 +8,12 @@ use anyhow::{Result, bail};
 use curbs::cli::safe_git::Request;
 use curbs::git::{self, Repo};
 use curbs::output::{self, DEFAULT_BUDGET, Output, Page, Report, words};
-use curbs::policy::Policy;
+use curbs::policy::{Policy, SecretPaths};
 use curbs::process::{Ending, Spawn, Stream};
 use curbs::{Error, Exit};
 use serde::Serialize;
+
+use crate::lists;
 
 const MAX_STDERR: usize = 1 << 16;
 const MAX_WARNINGS: usize = 5;
@@ -35,7 +37,9 @@ impl<'a> Job<'a> {
 
     /// Git with the request's subcommand, then `ours`. The caller adds the request's arguments.
     pub fn git(&self, ours: &[&str]) -> Spawn {
-        self.repo.git_here(self.request.name().split(' ').chain(ours.iter().copied()))
+        let git = self.repo.git_here(self.request.name().split(' ').chain(ours.iter().copied()));
+        let prints_patch = matches!(self.request.name(), "diff" | "show");
+        if prints_patch { git.meanwhile(SecretPaths::prepare).meanwhile(lists::prepare) } else { git }
     }
 
     /// Where a typed path leads without following links, relative to the top if it is below it.

@@ -8,9 +8,9 @@ use anyhow::Result;
 
 use super::layout::Layout;
 use super::{Config, Repo};
-use crate::files;
 use crate::policy::Policy;
 use crate::process::{self, Spawn};
+use crate::{files, output};
 
 /// For reading config, which is never slow.
 const SHORT_DEADLINE: Duration = Duration::from_secs(20);
@@ -137,9 +137,12 @@ pub fn disarmed<'a>(
     configs: impl IntoIterator<Item = &'a Config>,
     extra: impl IntoIterator<Item = (String, OsString)>,
 ) -> Spawn {
-    let mut settings: Vec<_> = extra.into_iter().collect();
+    with_settings(git, &Vec::from_iter(configs), extra.into_iter().collect())
+}
+
+fn with_settings(git: Spawn, configs: &[&Config], mut settings: Vec<(String, OsString)>) -> Spawn {
     settings.extend(SETTINGS.iter().map(|&(key, value)| (key.into(), value.into())));
-    for setting in configs.into_iter().flat_map(Config::settings) {
+    for setting in configs.iter().flat_map(|config| config.settings()) {
         let Some((owner, name)) = setting.key.rsplit_once('.') else { continue };
         match (owner.split_once('.').map(|(section, _)| section), name) {
             (Some("filter"), "clean" | "smudge" | "process") => settings.push((setting.key.clone(), "".into())),
@@ -166,12 +169,12 @@ pub(super) struct NamedFiles {
 
 impl NamedFiles {
     pub fn vet(config: &Config, layout: &Layout, policy: &Policy) -> Result<Self> {
-        let mut files = Self { readable: Vec::new(), replaced: Vec::new() };
+        let mut named = Self { readable: Vec::new(), replaced: Vec::new() };
         for (key, default) in FILE_KEYS {
             let mut chosen = default.map_or(Ok("/dev/null".into()), |name| user_dir().map(|dir| dir.join(name)))?;
             let mut passed_over = false;
             for setting in config.all(key) {
-                let path = layout.root.join(expand_home(&setting.value)?);
+                let path = layout.root.join(files::expand_home(&setting.value)?);
                 let odd = setting.value.starts_with(['%', ':'])
                     || setting.value.starts_with('~') && path.starts_with(&layout.root);
                 passed_over = setting.local && path != chosen && (odd || policy.permit_path(&path).is_err());
@@ -179,10 +182,10 @@ impl NamedFiles {
                     chosen = path;
                 }
             }
-            files.replaced.extend(passed_over.then(|| (key, chosen.clone())));
-            files.readable.extend(chosen.is_file().then_some(chosen));
+            named.replaced.extend(passed_over.then(|| (key, chosen.clone())));
+            named.readable.extend(chosen.is_file().then_some(chosen));
         }
-        Ok(files)
+        Ok(named)
     }
 
     /// Whether a repository's own config names any file.
@@ -199,13 +202,7 @@ impl Repo {
         files.chain(self.submodules.get().and_then(|submodules| submodules.caveat.clone())).collect()
     }
 
-    pub(super) fn hardened(
-        &self,
-        dir: &Path,
-        args: impl IntoIterator<Item = impl AsRef<OsStr>>,
-        writable: Option<&Path>,
-    ) -> Spawn {
-        let mut args: Vec<OsString> = args.into_iter().map(|arg| arg.as_ref().to_owned()).collect();
+    pub(super) fn hardened(&self, dir: &Path, mut args: Vec<OsString>, writable: Option<&Path>) -> Spawn {
         let words = if args.first().is_some_and(|name| name == "stash" || name == "reflog") { 2 } else { 1 };
         let at = args.len().min(words);
         let flags = self.safety_flags(&args[..at].join(OsStr::new(" ")).to_string_lossy());
@@ -222,7 +219,7 @@ impl Repo {
         }
         let inner = self.submodules.get().into_iter().flat_map(|submodules| &submodules.configs);
         let files = self.files.replaced.iter().map(|(key, file)| (key.to_string(), file.into()));
-        disarmed(git, inner.chain([&self.config]), files).args(args)
+        disarmed(git, inner.chain([&self.config]), files).args(args).meanwhile(output::prepare_redaction)
     }
 
     fn safety_flags(&self, subcommand: &str) -> Vec<&'static str> {
@@ -244,8 +241,4 @@ impl Repo {
 
 fn user_dir() -> Result<PathBuf> {
     Ok(files::dir_from_env("XDG_CONFIG_HOME", ".config")?.join("git"))
-}
-
-pub(super) fn expand_home(value: &str) -> Result<PathBuf> {
-    value.strip_prefix("~/").map_or(Ok(value.into()), |below| Ok(files::home()?.join(below)))
 }

@@ -11,7 +11,7 @@ mod sandbox;
 mod status;
 mod submodules;
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -113,12 +113,12 @@ impl Repo {
 
     /// Hardened git, to run at the top of the working tree. `args` starts with the subcommand.
     pub fn git(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Spawn {
-        self.hardened(self.root(), args, None)
+        self.hardened(self.root(), owned(args), None)
     }
 
     /// Hardened git, to run in the working directory, for paths as the user typed them.
     pub fn git_here(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Spawn {
-        self.hardened(&self.dir, args, None)
+        self.hardened(&self.dir, owned(args), None)
     }
 
     /// What [`git`](Self::git) prints. A failure carries git's message.
@@ -167,8 +167,12 @@ impl Repo {
     pub fn update_refs(&self, reason: &str, commands: &str) -> Result<()> {
         self.layout.check_ref_links()?;
         let args = ["update-ref", "--no-deref", "-m", reason, "--stdin"];
-        stdout_of(self.hardened(self.root(), args, Some(self.common_dir())).stdin(commands).capture()?).map(drop)
+        stdout_of(self.hardened(self.root(), owned(args), Some(self.common_dir())).stdin(commands).capture()?).map(drop)
     }
+}
+
+fn owned(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Vec<OsString> {
+    args.into_iter().map(|arg| arg.as_ref().to_owned()).collect()
 }
 
 /// A run's stdout, or an error with git's message.

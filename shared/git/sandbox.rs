@@ -5,8 +5,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::harden::expand_home;
 use super::{Repo, path_of, records};
+use crate::files::expand_home;
 use crate::process::Confinement;
 
 /// Libraries, time zones and character sets, wherever a package manager keeps them.

@@ -20,7 +20,7 @@ use serde::Serialize;
 pub use clean::{clean, defuse, visible};
 pub use page::Page;
 pub use progress::Progress;
-pub use redact::{Redactor, SecretPattern, also_redact, not_secret, redact, secret_kind};
+pub use redact::{Redactor, SecretPattern, also_redact, not_secret, prepare_redaction, redact, secret_kind};
 pub use store::Store;
 pub use streams::{confirm, warn};
 pub use verbatim::{Verbatim, Written};

@@ -92,6 +92,13 @@ pub fn also_redact(patterns: Vec<SecretPattern>) {
     USER_PATTERNS.get_or_init(|| patterns);
 }
 
+/// Builds the scanner ahead of its first use, unless the user's patterns are still to come.
+pub fn prepare_redaction() {
+    if USER_PATTERNS.get().is_some() {
+        LazyLock::force(&SCANNER);
+    }
+}
+
 /// Lets one exact value through, for an identifier that only looks like a secret.
 pub fn not_secret(value: &str) {
     IDENTIFIERS.lock().unwrap_or_else(PoisonError::into_inner).insert(value.into());

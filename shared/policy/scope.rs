@@ -18,10 +18,7 @@ impl TryFrom<PathBuf> for Root {
     type Error = anyhow::Error;
 
     fn try_from(path: PathBuf) -> Result<Self> {
-        let path = match path.strip_prefix("~") {
-            Ok(below) => files::home()?.join(below),
-            Err(_) => path,
-        };
+        let path = files::expand_home(path)?;
         ensure!(path.is_absolute(), "a root is an absolute path, or starts with ~/");
         files::resolve(&path).map(Self)
     }

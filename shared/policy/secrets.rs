@@ -90,6 +90,11 @@ impl Policy {
 }
 
 impl<'a> SecretPaths<'a> {
+    /// Reads the built-in patterns ahead of their first use.
+    pub fn prepare() {
+        LazyLock::force(&BUILT_IN);
+    }
+
     /// The pattern that makes `path` a secret, if one does. Give the path relative to its project,
     /// or the folders above the project count too.
     pub fn matching(&self, path: &Path) -> Option<&'a str> {

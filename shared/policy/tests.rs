@@ -89,10 +89,7 @@ impl TryFrom<PathBuf> for UserPath {
     type Error = anyhow::Error;
 
     fn try_from(path: PathBuf) -> Result<Self> {
-        let path = match path.strip_prefix("~") {
-            Ok(below) => files::home()?.join(below),
-            Err(_) => path,
-        };
+        let path = files::expand_home(path)?;
         ensure!(path.is_absolute(), "give an absolute path, or one that starts with ~/");
         files::resolve(&path).map(Self)
     }

@@ -14,7 +14,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::strays::Strays;
-use super::{Ending, Stream};
+use super::{Ending, Sink, Stream};
 
 /// How often a silent child is checked on.
 const TICK: Duration = Duration::from_millis(50);
@@ -59,12 +59,12 @@ impl Watch {
         child: Child,
         pipes: Vec<(Stream, PipeReader)>,
         deadline: Duration,
-        mut sink: impl FnMut(Stream, &[u8]) -> ControlFlow<()>,
+        sink: Sink<'_>,
     ) -> Result<Ending> {
         let mut group = Group { child, pipes, buffer: vec![0; 1 << 16], nap: Duration::from_micros(20) };
         let started = Instant::now();
         let ending = loop {
-            if group.pump(&mut sink)?.is_break() {
+            if group.pump(sink)?.is_break() {
                 return Ok(Ending::Stopped);
             } else if let Some(status) = group.child.try_wait()? {
                 break Ending::Exited(status);
@@ -84,7 +84,7 @@ impl Watch {
         let (ended, limit) = (Instant::now(), if exited { LINGER } else { GRACE });
         let mut reads = 0;
         while !group.pipes.is_empty() && (ended.elapsed() < limit || reads < 2) {
-            if group.pump(&mut sink)?.is_break() {
+            if group.pump(sink)?.is_break() {
                 return Ok(Ending::Stopped);
             }
             reads += 1;
@@ -116,7 +116,7 @@ struct Group {
 
 impl Group {
     /// Waits a tick for output, and hands one read of each ready pipe to `sink`.
-    fn pump(&mut self, sink: &mut impl FnMut(Stream, &[u8]) -> ControlFlow<()>) -> Result<ControlFlow<()>> {
+    fn pump(&mut self, sink: Sink<'_>) -> Result<ControlFlow<()>> {
         if self.pipes.is_empty() {
             // An exit is imminent, unless the child closed its pipes early.
             std::thread::sleep(self.nap);

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use curbs::agents::{Agent, Decision, claude};
-use curbs::policy::guard::{CATEGORIES, PathPattern, Rule};
+use curbs::policy::guard::{CATEGORIES, Rule};
 use serde::Serialize;
 
 use super::checks::{dead_reason, is_guarded};
@@ -90,7 +90,7 @@ fn recommended(survey: &Survey, rule: &Rule) -> Result<Vec<Matcher>> {
     if survey.agent == Agent::Claude {
         matchers.extend(rule.claude.iter().map(|command| deny(format!("Bash({command})"))));
         for (tool, patterns) in [("Read", rule.read_denies()?), ("Edit", rule.edit_denies()?)] {
-            let paths = patterns.iter().filter_map(|pattern| spell(survey, pattern));
+            let paths = patterns.iter().filter_map(|pattern| pattern.for_claude(&survey.home));
             matchers.extend(paths.map(|path| deny(format!("{tool}({path})"))));
         }
     } else {
@@ -100,18 +100,6 @@ fn recommended(survey: &Survey, rule: &Rule) -> Result<Vec<Matcher>> {
     }
     matchers.extend(prefixes.into_iter().flat_map(|prefix| Matcher::denying(survey.agent, prefix)));
     Ok(matchers)
-}
-
-fn spell(survey: &Survey, pattern: &PathPattern) -> Option<String> {
-    Some(match pattern {
-        PathPattern::Absolute(path) => match path.strip_prefix(&survey.home) {
-            Ok(below) => format!("~/{}", below.display()),
-            Err(_) => format!("/{}", path.display()),
-        },
-        PathPattern::InProject(path) => format!("./{}", path.display()),
-        PathPattern::Anywhere(path) => format!("**/{}", path.display()),
-        PathPattern::Outside => return None,
-    })
 }
 
 /// Like [`Matcher::covers`], but it also knows the several ways to write one path.

@@ -57,12 +57,11 @@ fn decide(event: &Event) -> Result<Verdict> {
             }
         }),
         Request::Files(files) => {
-            let home = curbs::files::home()?;
             let step = |(access, file): (Access, String)| {
-                let path = file.strip_prefix("~/").map_or_else(|| dir.join(&file), |below| home.join(below));
-                Step { words: [].into(), output: None, effect: Effect::File(access, path) }
+                let path = dir.join(curbs::files::expand_home(file)?);
+                Ok(Step { words: [].into(), output: None, effect: Effect::File(access, path) })
             };
-            judge::steps(&policy, &files.into_iter().map(step).collect::<Vec<_>>())
+            judge::steps(&policy, &files.into_iter().map(step).collect::<Result<Vec<_>>>()?)
         }
     }
 }

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use curbs::cli::curbs::setup::Consent;
@@ -31,7 +30,7 @@ impl Change {
         Ok(real.ancestors().skip(1).take_while(|folder| !folder.exists()).map(Path::to_owned).collect())
     }
 
-    fn describe(&self) -> Changed {
+    fn describe(&self) -> Result<Changed> {
         let action = match (&self.before, &self.after) {
             (None, _) => "create",
             (_, None) => "remove",
@@ -39,10 +38,17 @@ impl Change {
         };
         // A secret that spans lines could not be recognised in the few of them that a hunk shows.
         let [before, after] = [&self.before, &self.after].map(|text| output::sanitize(text.as_deref().unwrap_or("")));
-        let diff = similar::TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(&*before, &*after);
-        let diff = diff.unified_diff().context_radius(2).to_string();
-        Changed { path: self.path.clone(), action, diff }
+        Ok(Changed { path: self.path.clone(), action, diff: hunks(&before, &after)? })
     }
+}
+
+/// A unified diff without its file names.
+fn hunks(before: &str, after: &str) -> Result<String> {
+    let mut options = git2::DiffOptions::new();
+    options.context_lines(2).force_text(true);
+    let patch = git2::Patch::from_buffers(before.as_bytes(), None, after.as_bytes(), None, Some(&mut options));
+    let patch = patch?.to_buf()?;
+    Ok(String::from_utf8_lossy(&patch).split_inclusive('\n').skip_while(|line| !line.starts_with("@@")).collect())
 }
 
 fn write(path: &Path, text: Option<&str>) -> Result<()> {
@@ -72,7 +78,7 @@ impl Plan {
         let mut report = Outcome {
             applied: false,
             subject: self.subject.clone(),
-            files: self.changes.iter().map(Change::describe).collect(),
+            files: self.changes.iter().map(Change::describe).collect::<Result<_>>()?,
             notices: self.notices.clone(),
             next_steps: Vec::new(),
             diff_was_shown: false,

@@ -53,6 +53,11 @@ impl Receipts {
         self.passes.retain(|receipt| receipt.tree != tree);
     }
 
+    /// Gives the current commit, which spares [`save`](Self::save) asking git for it.
+    pub fn anchor_at(&mut self, head: Option<String>) {
+        self.anchor = self.anchor.take().or(head);
+    }
+
     pub fn save(mut self, store: &Store, repo: &Repo) -> Result<()> {
         if self.anchor.is_none() {
             self.anchor = repo.head()?;

@@ -1,6 +1,6 @@
 //! The contents of a working tree, named as git would name them, so that a commit changes nothing.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
@@ -23,64 +23,77 @@ const OUTPUT_FOLDERS: [&str; 5] = ["build", "coverage", "dist", "htmlcov", "targ
 /// A larger file is known by its size and time.
 const MAX_HASHED: u64 = 8 << 20;
 
-/// The files that git does not ignore and that need a test, each with its mode and object id.
+/// The files that git does not ignore and that need a test.
 pub struct Tree {
-    /// By bytes, which are cheaper to compare than a path's components.
-    files: BTreeMap<OsString, String>,
-    untracked: BTreeSet<PathBuf>,
+    /// In the order of their paths' bytes, which is git's.
+    files: Vec<File>,
+    untracked: HashSet<PathBuf>,
 }
+
+/// A path, and its mode and object id.
+type File = (OsString, String);
 
 impl Tree {
     /// The working tree. Only the files that differ from the index are read.
     pub fn working(repo: &Repo, policy: &Policy) -> Result<Self> {
         let listing = repo.read(["ls-files", "-z", "-t", "--stage", "--modified", "--others", "--exclude-standard"])?;
-        let mut tree = Self { files: BTreeMap::new(), untracked: BTreeSet::new() };
-        let mut stale = Vec::new();
+        let (mut indexed, mut stale, mut untracked) = (Vec::new(), Vec::new(), HashSet::new());
         for record in records(&listing) {
             if let Some(path) = record.strip_prefix(b"? ").map(path_of) {
-                tree.untracked.insert(path.to_owned());
+                untracked.insert(path.to_owned());
                 stale.push(path);
-            } else if let Some(([tag, mode, id, _], path)) = entry(record) {
-                tree.files.insert(path.into(), format!("{mode} {id}"));
-                stale.extend((!matches!(tag, "H" | "S")).then_some(path));
+            } else if let Some((fields, path)) = entry(record) {
+                // TAG MODE ID STAGE
+                indexed.push((path, fields.get(2..fields.len() - 2).unwrap_or_default()));
+                stale.extend((!fields.starts_with(['H', 'S'])).then_some(path));
             }
         }
-        let counts = relevance(stale.iter().copied().chain(tree.files.keys().map(Path::new)), policy);
-        let uses_sha256 = tree.files.values().next().is_some_and(|entry| entry.len() > 64);
+        let counts = relevance(stale.iter().copied().chain(indexed.iter().map(|(path, _)| *path)), policy);
+        let uses_sha256 = indexed.first().is_some_and(|(_, entry)| entry.len() > 64);
         let algorithm = if uses_sha256 { &digest::SHA256 } else { &digest::SHA1_FOR_LEGACY_USE_ONLY };
-        tree.files.retain(|path, _| counts(Path::new(path)));
-        for path in stale.into_iter().filter(|path| counts(path)) {
-            match on_disk(&repo.root().join(path), algorithm) {
-                Some(entry) => tree.files.insert(path.into(), entry),
-                None => tree.files.remove(path.as_os_str()),
-            };
+        let stale: HashSet<_> = stale.into_iter().map(Path::as_os_str).collect();
+        let fresh = indexed.into_iter().filter(|(path, _)| !stale.contains(path.as_os_str()) && counts(path));
+        let mut files: Vec<File> = fresh.map(|(path, entry)| (path.into(), entry.into())).collect();
+        for path in stale.into_iter().filter(|path| counts(Path::new(path))) {
+            files.extend(on_disk(&repo.root().join(path), algorithm).map(|entry| (path.into(), entry)));
         }
-        Ok(tree)
+        Ok(Self::of(files, untracked))
     }
 
     /// The tree of a commit, or an empty one.
     pub(super) fn committed(repo: &Repo, policy: &Policy, commit: Option<&str>) -> Result<Self> {
         let listing = commit.map(|commit| repo.read(["ls-tree", "-r", "-z", commit])).transpose()?.unwrap_or_default();
-        let named = |([mode, _, id], path): ([&str; 3], &Path)| (OsString::from(path), format!("{mode} {id}"));
-        let mut files: BTreeMap<_, _> = records(&listing).filter_map(entry).map(named).collect();
-        let counts = relevance(files.keys().map(Path::new), policy);
-        files.retain(|path, _| counts(Path::new(path)));
-        Ok(Self { files, untracked: BTreeSet::new() })
+        let entries: Vec<_> = records(&listing).filter_map(entry).collect();
+        let counts = relevance(entries.iter().map(|(_, path)| *path), policy);
+        let counted = entries.into_iter().filter(|(_, path)| counts(path));
+        // MODE TYPE ID
+        let files = counted.map(|(fields, path)| (path.into(), fields.replace(" blob", "").replace(" commit", "")));
+        Ok(Self::of(files.collect(), HashSet::new()))
+    }
+
+    fn of(mut files: Vec<File>, untracked: HashSet<PathBuf>) -> Self {
+        files.sort();
+        Self { files, untracked }
     }
 
     pub fn digest(&self) -> String {
-        let mut digest = Context::new(&digest::SHA256);
+        let mut listing = Vec::new();
         for (path, entry) in &self.files {
-            [entry.as_bytes(), b"\t", path.as_bytes(), b"\0"].iter().for_each(|part| digest.update(part));
+            [entry.as_bytes(), b"\t", path.as_bytes(), b"\0"].iter().for_each(|part| listing.extend_from_slice(part));
         }
-        hex::encode(digest.finish())
+        hex::encode(digest::digest(&digest::SHA256, &listing))
     }
 
     /// The paths that differ between two trees.
     pub(super) fn changes<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Path> {
-        let changed = self.files.iter().filter(|(path, entry)| other.files.get(*path) != Some(entry));
-        let missing = other.files.iter().filter(|(path, _)| !self.files.contains_key(*path));
+        let same = self.files.iter().zip(&other.files).take_while(|(ours, theirs)| ours == theirs).count();
+        let changed = self.files[same..].iter().filter(|(path, entry)| other.entry(path) != Some(entry));
+        let missing = other.files[same..].iter().filter(|(path, _)| self.entry(path).is_none());
         changed.chain(missing).map(|(path, _)| Path::new(path))
+    }
+
+    fn entry(&self, path: &OsString) -> Option<&String> {
+        self.files.binary_search_by(|(known, _)| known.cmp(path)).ok().map(|at| &self.files[at].1)
     }
 
     /// A path that was edited since `before`, other than by a test run's leaving its products.
@@ -95,10 +108,9 @@ impl Tree {
 }
 
 /// The fields and the path of one of git's `FIELD FIELD…\tPATH` records.
-fn entry<const N: usize>(record: &[u8]) -> Option<([&str; N], &Path)> {
+fn entry(record: &[u8]) -> Option<(&str, &Path)> {
     let tab = memchr::memchr(b'\t', record)?;
-    let fields: Vec<_> = str::from_utf8(&record[..tab]).ok()?.split(' ').collect();
-    Some((fields.try_into().ok()?, path_of(&record[tab + 1..])))
+    Some((str::from_utf8(&record[..tab]).ok()?, path_of(&record[tab + 1..])))
 }
 
 /// Tells which of `paths` count: those that need a test and are no cache.
@@ -107,8 +119,9 @@ fn relevance<'a>(paths: impl Iterator<Item = &'a Path>, policy: &Policy) -> Box<
     let caches: Vec<_> = tags.filter_map(Path::parent).map(Path::to_owned).collect();
     let needs_test = policy.needs_test();
     Box::new(move |path| {
+        let mut parts = path.as_os_str().as_bytes().split(|&byte| byte == b'/');
         needs_test(path)
-            && !path.iter().any(|part| DROPPINGS.iter().any(|dropping| part == *dropping))
+            && !parts.any(|part| DROPPINGS.iter().any(|dropping| part == dropping.as_bytes()))
             && !caches.iter().any(|cache| path.starts_with(cache))
     })
 }
