@@ -67,6 +67,7 @@ fn code_and_placeholders_are_left_alone() {
         "http://localhost:8080/users/@me",
         "authorization: AuthorizationHeader,",
         "task-sk-some-long-branch-name-here",
+        "arn:aws:secretsmanager:eu-west-1:123456789012:secret:prod/db-a1B2c3",
         "pass --token followed by the value",
         "assert text.startswith('-----BEGIN PRIVATE KEY-----')\nreturn\nvalue",
     ] {
