@@ -82,7 +82,7 @@ complete -c curbs -n "__fish_curbs_using_subcommand audit" -l budget -d 'Most by
 complete -c curbs -n "__fish_curbs_using_subcommand audit" -l all -d 'List every concern with all its evidence, not only the ten worst'
 complete -c curbs -n "__fish_curbs_using_subcommand audit" -l json -d 'Print the answer as JSON'
 complete -c curbs -n "__fish_curbs_using_subcommand audit" -s h -l help -d 'Print help'
-complete -c curbs -n "__fish_curbs_using_subcommand suggest" -l since -d 'How far back to look: an age (12h, 30d, 2w) or a date (2026-01-31, in UTC)' -r
+complete -c curbs -n "__fish_curbs_using_subcommand suggest" -l since -d 'How far back to look: an age such as 12h, 30d or 2w, or a date or time in UTC' -r
 complete -c curbs -n "__fish_curbs_using_subcommand suggest" -l top -d 'How many commands to list; 0 is all of them' -r
 complete -c curbs -n "__fish_curbs_using_subcommand suggest" -l budget -d 'Most bytes to print; 0 is no limit' -r
 complete -c curbs -n "__fish_curbs_using_subcommand suggest" -l json -d 'Print the answer as JSON'
@@ -155,3 +155,6 @@ complete -c curbs -n "__fish_curbs_using_subcommand help; and __fish_seen_subcom
 complete -c curbs -n "__fish_curbs_using_subcommand help; and __fish_seen_subcommand_from note" -f -a "remove" -d 'Remove a note'
 complete -c curbs -n "__fish_curbs_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "pre-tool" -d 'Deny a destructive command or edit before it runs'
 complete -c curbs -n "__fish_curbs_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "stop" -d 'Keep the agent from finishing with changes that no full test pass covers'
+complete -c curbs -n "__fish_curbs_using_subcommand rules; and not __fish_seen_subcommand_from claude codex" -f -a "claude codex"
+complete -c curbs -n "__fish_curbs_using_subcommand completions; and not __fish_seen_subcommand_from bash zsh fish" -f -a "bash zsh fish"
+complete -c curbs -n "__fish_curbs_using_subcommand completions; and __fish_seen_subcommand_from bash zsh fish; and not __fish_seen_subcommand_from safe-git safe-aws quiet-test fetch-ci curbs" -f -a "safe-git safe-aws quiet-test fetch-ci curbs"

@@ -40,6 +40,7 @@ complete -c fetch-ci -n "__fish_fetch_ci_needs_command" -s h -l help -d 'Print h
 complete -c fetch-ci -n "__fish_fetch_ci_needs_command" -s V -l version -d 'Print version'
 complete -c fetch-ci -n "__fish_fetch_ci_needs_command" -a "log" -d 'Read a log that the last fetch saved, with no network'
 complete -c fetch-ci -n "__fish_fetch_ci_needs_command" -a "excerpt" -d 'Pick the lines that explain a failure out of any CI system\'s log'
+complete -c fetch-ci -n "__fish_fetch_ci_needs_command" -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c fetch-ci -n "__fish_fetch_ci_using_subcommand log" -l lines -d 'Only these lines: A-B, A- or A' -r
 complete -c fetch-ci -n "__fish_fetch_ci_using_subcommand log" -l grep -d 'Only lines that match this regular expression' -r
 complete -c fetch-ci -n "__fish_fetch_ci_using_subcommand log" -l context -d 'Also this many lines around each match' -r
@@ -52,3 +53,6 @@ complete -c fetch-ci -n "__fish_fetch_ci_using_subcommand excerpt" -l budget -d 
 complete -c fetch-ci -n "__fish_fetch_ci_using_subcommand excerpt" -s C -d 'Work in DIR, which must be in the project, one of its worktrees or a root' -r -F
 complete -c fetch-ci -n "__fish_fetch_ci_using_subcommand excerpt" -l json -d 'Print the answer as JSON'
 complete -c fetch-ci -n "__fish_fetch_ci_using_subcommand excerpt" -s h -l help -d 'Print help'
+complete -c fetch-ci -n "__fish_fetch_ci_using_subcommand help; and not __fish_seen_subcommand_from log excerpt help" -f -a "log" -d 'Read a log that the last fetch saved, with no network'
+complete -c fetch-ci -n "__fish_fetch_ci_using_subcommand help; and not __fish_seen_subcommand_from log excerpt help" -f -a "excerpt" -d 'Pick the lines that explain a failure out of any CI system\'s log'
+complete -c fetch-ci -n "__fish_fetch_ci_using_subcommand help; and not __fish_seen_subcommand_from log excerpt help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

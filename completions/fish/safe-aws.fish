@@ -105,7 +105,7 @@ complete -c safe-aws -n "__fish_safe_aws_using_subcommand why; and __fish_seen_s
 complete -c safe-aws -n "__fish_safe_aws_using_subcommand why; and __fish_seen_subcommand_from ecs" -l no-paginate -d 'Make one request only'
 complete -c safe-aws -n "__fish_safe_aws_using_subcommand why; and __fish_seen_subcommand_from ecs" -l json -d 'Print the answer as JSON'
 complete -c safe-aws -n "__fish_safe_aws_using_subcommand why; and __fish_seen_subcommand_from ecs" -s h -l help -d 'Print help'
-complete -c safe-aws -n "__fish_safe_aws_using_subcommand why; and __fish_seen_subcommand_from lambda" -l since -d 'How far back to count and search: 30s, 10m, 2h, 1d, 1w or a time' -r
+complete -c safe-aws -n "__fish_safe_aws_using_subcommand why; and __fish_seen_subcommand_from lambda" -l since -d 'How far back to count and search: an age such as 10m, 2h or 1d, or a date or time in UTC' -r
 complete -c safe-aws -n "__fish_safe_aws_using_subcommand why; and __fish_seen_subcommand_from lambda" -l region -d 'The region to ask' -r
 complete -c safe-aws -n "__fish_safe_aws_using_subcommand why; and __fish_seen_subcommand_from lambda" -l profile -d 'The profile in your AWS configuration' -r
 complete -c safe-aws -n "__fish_safe_aws_using_subcommand why; and __fish_seen_subcommand_from lambda" -l query -d 'Select from the masked answer' -r
@@ -221,7 +221,7 @@ complete -c safe-aws -n "__fish_safe_aws_using_subcommand logs; and not __fish_s
 complete -c safe-aws -n "__fish_safe_aws_using_subcommand logs; and not __fish_seen_subcommand_from tail help" -s h -l help -d 'Print help'
 complete -c safe-aws -n "__fish_safe_aws_using_subcommand logs; and not __fish_seen_subcommand_from tail help" -f -a "tail" -d 'Show a log group\'s recent lines; the newest are kept when they do not all fit'
 complete -c safe-aws -n "__fish_safe_aws_using_subcommand logs; and not __fish_seen_subcommand_from tail help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c safe-aws -n "__fish_safe_aws_using_subcommand logs; and __fish_seen_subcommand_from tail" -l since -d 'How far back to read: 30s, 10m, 2h, 1d, 1w or a time' -r
+complete -c safe-aws -n "__fish_safe_aws_using_subcommand logs; and __fish_seen_subcommand_from tail" -l since -d 'How far back to read: an age such as 10m, 2h or 1d, or a date or time in UTC' -r
 complete -c safe-aws -n "__fish_safe_aws_using_subcommand logs; and __fish_seen_subcommand_from tail" -l filter-pattern -d 'Keep the lines that match this CloudWatch Logs pattern' -r
 complete -c safe-aws -n "__fish_safe_aws_using_subcommand logs; and __fish_seen_subcommand_from tail" -l log-stream-names -d 'Read only these streams' -r
 complete -c safe-aws -n "__fish_safe_aws_using_subcommand logs; and __fish_seen_subcommand_from tail" -l log-stream-name-prefix -d 'Read only the streams whose names start so' -r

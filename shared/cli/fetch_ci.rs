@@ -15,7 +15,6 @@ use super::{DirFlag, OutputFlags};
 #[command(
     name = "fetch-ci",
     version,
-    disable_help_subcommand = true,
     after_help = "\
 Examples:
   fetch-ci

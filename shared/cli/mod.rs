@@ -3,6 +3,7 @@
 
 pub mod curbs;
 pub mod fetch_ci;
+pub(crate) mod mistake;
 pub mod quiet_test;
 pub mod safe_aws;
 pub mod safe_git;
@@ -10,6 +11,11 @@ pub mod safe_git;
 use std::path::PathBuf;
 
 use clap::Args;
+use jiff::civil::DateTime;
+use jiff::tz::{Offset, TimeZone};
+use jiff::{Span, Timestamp};
+
+use crate::output::words;
 
 pub const WRAPPERS: [&str; 4] = ["safe-git", "safe-aws", "quiet-test", "fetch-ci"];
 pub const PROGRAMS: [&str; 5] = [WRAPPERS[0], WRAPPERS[1], WRAPPERS[2], WRAPPERS[3], "curbs"];
@@ -44,12 +50,17 @@ pub fn helps() -> Vec<(String, String)> {
 #[derive(Args, Clone, Copy, Debug, Default)]
 pub struct OutputFlags {
     /// Most bytes to print; 0 is no limit
-    #[arg(long, global = true, value_name = "BYTES")]
+    #[arg(long, global = true, value_name = "BYTES", overrides_with = "budget")]
+    #[arg(value_parser = bytes, allow_negative_numbers = true)]
     pub budget: Option<usize>,
 
     /// Print the answer as JSON
-    #[arg(long, global = true)]
+    #[arg(long, global = true, overrides_with = "json")]
     pub json: bool,
+}
+
+fn bytes(text: &str) -> Result<usize, &'static str> {
+    text.parse().map_err(|_| "give a number of bytes, or 0 for no limit")
 }
 
 // The flag of every command that works in a project.
@@ -58,4 +69,47 @@ pub struct DirFlag {
     /// Work in DIR, which must be in the project, one of its worktrees or a root
     #[arg(short = 'C', global = true, value_name = "DIR")]
     pub dir: Option<PathBuf>,
+}
+
+impl DirFlag {
+    /// `command` with this flag, so that what we tell the reader to run works in the same project.
+    pub fn follow_up(&self, command: &str) -> String {
+        match &self.dir {
+            Some(dir) => format!("{command} -C {}", words::command([dir.to_string_lossy()])),
+            None => command.to_owned(),
+        }
+    }
+}
+
+/// Reads `--since`: an age, or a date or time, which is in UTC unless it has an offset.
+pub fn since(text: &str) -> Result<Timestamp, &'static str> {
+    let now = Timestamp::now().to_zoned_datetime(TimeZone::UTC);
+    let by_age = text.parse::<Span>().and_then(|age| now.checked_sub(age.abs()));
+    (by_age.map(|then| then.timestamp().max(Timestamp::UNIX_EPOCH)))
+        .or_else(|_| text.parse())
+        .or_else(|_| Offset::UTC.to_timestamp(text.parse::<DateTime>()?))
+        .map_err(|_| "give an age such as 10m, 12h, 30d or 2w, or a date or time such as 2026-01-31T09:30Z")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn since_takes_an_age_a_date_or_a_time() {
+        for (age, seconds) in [("30s", 30), ("10m", 600), ("2h", 7200), ("1d", 86_400), ("2w", 1_209_600)] {
+            let then = since(age).unwrap();
+            assert!((seconds..seconds + 60).contains(&Timestamp::now().duration_since(then).as_secs()), "{age}");
+        }
+        for (text, time) in [
+            ("2026-01-31", "2026-01-31T00:00:00Z"),
+            ("2026-01-31T09:30Z", "2026-01-31T09:30:00Z"),
+            ("2026-01-31 09:30", "2026-01-31T09:30:00Z"),
+            ("2026-01-31T09:30:00+02:00", "2026-01-31T07:30:00Z"),
+            ("9000w", "1970-01-01T00:00:00Z"),
+        ] {
+            assert_eq!(since(text).unwrap().to_string(), time);
+        }
+        assert!(since("5").is_err());
+    }
 }

@@ -120,7 +120,10 @@ pub enum Command {
 
     /// List the services, or one service's allowed operations
     #[command(after_help = "Examples:\n  safe-aws operations\n  safe-aws operations ecs")]
-    Operations { service: Option<String> },
+    Operations {
+        /// As in the AWS CLI: ec2, s3api
+        service: Option<String>,
+    },
 
     /// Print a least-privilege IAM policy for what safe-aws can call
     #[command(after_help = "Examples:\n  safe-aws iam-policy ec2 ecs logs")]
@@ -143,21 +146,31 @@ pub enum Command {
 pub enum Why {
     /// An ECS service: its rollout, events, stopped tasks and last log lines
     #[command(after_help = "Examples:\n  safe-aws why ecs prod api")]
-    Ecs { cluster: String, service: String },
+    Ecs {
+        /// The cluster's name or ARN
+        cluster: String,
+
+        /// The service's name or ARN
+        service: String,
+    },
 
     /// A Lambda function: its state, triggers, errors and last log lines
     #[command(after_help = "Examples:\n  safe-aws why lambda resize --since 6h")]
     Lambda {
+        /// The function's name or ARN
         name: String,
 
-        /// How far back to count and search: 30s, 10m, 2h, 1d, 1w or a time
+        /// How far back to count and search: an age such as 10m, 2h or 1d, or a date or time in UTC
         #[arg(long, default_value = "1h", value_name = "WHEN")]
         since: String,
     },
 
     /// A CloudFormation stack: the first real failure, through nested stacks
     #[command(after_help = "Examples:\n  safe-aws why stack network")]
-    Stack { name: String },
+    Stack {
+        /// The stack's name or ARN
+        name: String,
+    },
 }
 
 #[derive(Subcommand)]
@@ -172,6 +185,7 @@ pub enum S3 {
 
 #[derive(Args)]
 pub struct Ls {
+    /// What to list [default: the buckets]
     #[arg(value_name = "s3://BUCKET/PREFIX")]
     pub path: Option<String>,
 
@@ -200,9 +214,10 @@ pub enum Logs {
 
 #[derive(Args)]
 pub struct Tail {
+    /// The log group's name or ARN
     pub group: String,
 
-    /// How far back to read: 30s, 10m, 2h, 1d, 1w or a time
+    /// How far back to read: an age such as 10m, 2h or 1d, or a date or time in UTC
     #[arg(long, default_value = "10m", value_name = "WHEN")]
     pub since: String,
 

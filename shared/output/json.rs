@@ -1,11 +1,13 @@
 //! The JSON form of a report: sanitized, and still valid when the budget cuts it.
 
-use serde::Serialize;
+use anyhow::Result;
+use serde::{Serialize, Serializer};
 use serde_json::Value;
+use serde_json::ser::PrettyFormatter;
 
 use super::page::cut_notice;
-use super::sanitize;
 use super::streams::IN_ACTIONS;
+use super::{fit, sanitize};
 
 /// Strings up to this many bytes are names and verdicts, and are never shortened.
 const SHORT_STRING: usize = 200;
@@ -20,29 +22,27 @@ struct Omission {
 }
 
 /// One line of JSON, and a notice if it is not the whole value.
-pub(super) fn render(value: Value, budget: usize, whole: &str) -> (String, Vec<String>) {
-    let value = sanitized(value);
+pub(super) fn render(value: &Value, budget: usize, whole: &str) -> Result<(String, Vec<String>)> {
+    let value = serde_json::to_value(Sanitized(value))?;
     let text = line(&value);
     if text.len() <= budget {
-        return (text, Vec::new());
+        return Ok((text, Vec::new()));
     }
     // One allowance applies to every array and string, so the largest give way first.
-    let (mut fits, mut too_big) = (0, budget);
-    while too_big - fits > 1 {
-        let middle = fits + (too_big - fits) / 2;
-        if shortened(&value, middle, whole).is_some_and(|short| short.len() <= budget) {
-            fits = middle;
-        } else {
-            too_big = middle;
-        }
-    }
-    match shortened(&value, fits, whole) {
+    let fits = |allowance| shortened(&value, allowance, whole).is_some_and(|short| short.len() <= budget);
+    Ok(match shortened(&value, fit::largest(budget, &fits), whole) {
         Some(short) if short.len() < text.len() => {
             let how_much = format!("{} bytes of JSON", text.len() - short.len());
             (short, vec![format!("[{}]", cut_notice(&how_much, whole))])
         }
         _ => (text, Vec::new()),
-    }
+    })
+}
+
+pub(super) fn indented(value: &Value) -> Result<String> {
+    let mut writer = serde_json::Serializer::with_formatter(Vec::new(), PrettyFormatter::with_indent(b"    "));
+    Sanitized(value).serialize(&mut writer)?;
+    Ok(finish(String::from_utf8(writer.into_inner())?))
 }
 
 fn shortened(value: &Value, allowance: usize, whole: &str) -> Option<String> {
@@ -88,19 +88,30 @@ fn shorten(value: &Value, allowance: usize, path: &str, omitted: &mut Vec<Omissi
     }
 }
 
-fn sanitized(value: Value) -> Value {
-    match value {
-        Value::String(text) => sanitize(&text).into(),
-        Value::Array(items) => items.into_iter().map(sanitized).collect(),
-        Value::Object(fields) => {
-            fields.into_iter().map(|(key, field)| (sanitize(&key).into_owned(), sanitized(field))).collect()
+/// Each key and string is sanitized alone. Beside its key, a page token would be taken for a secret.
+struct Sanitized<'a>(&'a Value);
+
+impl Serialize for Sanitized<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Value::String(text) => serializer.serialize_str(&sanitize(text)),
+            Value::Array(items) => serializer.collect_seq(items.iter().map(Self)),
+            Value::Object(fields) => {
+                serializer.collect_map(fields.iter().map(|(key, field)| (sanitize(key), Self(field))))
+            }
+            Value::Number(number) => number.serialize(serializer),
+            Value::Bool(flag) => serializer.serialize_bool(*flag),
+            Value::Null => serializer.serialize_unit(),
         }
-        other => other,
     }
 }
 
 fn line(value: &Value) -> String {
-    let text = format!("{value}\n");
+    finish(value.to_string())
+}
+
+fn finish(json: String) -> String {
+    let text = json + "\n";
     // `##[` occurs only inside strings, where an escape means the same to a JSON reader.
     if *IN_ACTIONS { text.replace("##[", "##\\u005b") } else { text }
 }
@@ -115,7 +126,7 @@ mod tests {
     fn a_cut_report_is_valid_and_says_what_is_missing() {
         let rows: Vec<_> = (0..500).map(|n| json!({ "id": n })).collect();
         let report = json!({ "verdict": "fail", "log": "é".repeat(5000), "rows": rows });
-        let (text, notices) = render(report, 2000, "tool --budget 0");
+        let (text, notices) = render(&report, 2000, "tool --budget 0").unwrap();
         assert!((1800..=2000).contains(&text.len()), "{}", text.len());
         let cut: Value = serde_json::from_str(&text).unwrap();
         let left = |n: usize| cut["omitted"]["parts"][n]["count"].as_u64().unwrap() as usize;
@@ -128,7 +139,7 @@ mod tests {
 
     #[test]
     fn keys_and_strings_are_sanitized() {
-        let (text, _) = render(json!({ "a\u{200b}": ["\x1b[2Jhttps://me:hunter2@host/"] }), usize::MAX, "");
+        let (text, _) = render(&json!({ "a\u{200b}": ["\x1b[2Jhttps://me:hunter2@host/"] }), usize::MAX, "").unwrap();
         assert_eq!(text, "{\"a\":[\"https://me:[redacted]@host/\"]}\n");
     }
 }

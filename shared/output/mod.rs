@@ -2,6 +2,7 @@
 //! to the budget, in that order.
 
 mod clean;
+pub mod fit;
 mod json;
 mod page;
 mod private_key;
@@ -16,6 +17,7 @@ use std::borrow::Cow;
 
 use anyhow::Result;
 use serde::Serialize;
+use serde_json::Value;
 
 pub use clean::{clean, defuse, visible};
 pub use page::Page;
@@ -25,7 +27,7 @@ pub use store::Store;
 pub use streams::{confirm, warn};
 pub use verbatim::{Verbatim, Written};
 
-use crate::cli::OutputFlags;
+use crate::cli::{OutputFlags, mistake};
 use crate::{Error, Exit};
 
 /// The budget of a command that has none of its own.
@@ -77,15 +79,35 @@ impl Output {
     /// Prints a report and gives its exit code.
     pub fn print(&self, report: &impl Report) -> Result<Exit> {
         if self.flags.json {
-            let (text, notices) = json::render(serde_json::to_value(report)?, self.budget(), &report.whole());
-            streams::out(text.as_bytes())?;
-            notices.iter().for_each(|notice| warn(notice));
+            self.print_json(&serde_json::to_value(report)?, &report.whole())?;
         } else {
-            let (text, notices) = self.page(report).finish();
-            streams::out(text.as_bytes())?;
-            streams::repeat_past_pipe(&notices);
+            print_page(self.page(report))?;
         }
         Ok(report.exit())
+    }
+
+    /// Prints JSON indented by four spaces or, if that is over the budget, as `--json` does.
+    pub fn print_indented(&self, value: &Value) -> Result<()> {
+        let text = json::indented(value)?;
+        if text.len() > self.budget() {
+            return self.print_json(value, &words::rerun_without_budget());
+        }
+        streams::out(text.as_bytes()).map(drop)
+    }
+
+    fn print_json(&self, value: &Value, whole: &str) -> Result<()> {
+        let (text, notices) = json::render(value, self.budget(), whole)?;
+        streams::out(text.as_bytes())?;
+        notices.iter().for_each(|notice| warn(notice));
+        Ok(())
+    }
+
+    /// The bytes that [`print`](Self::print) would write if there were no budget.
+    pub fn size(&self, report: &impl Report) -> usize {
+        match self.flags.json {
+            true => to_json(report).map_or(usize::MAX, |text| text.len()),
+            false => self.unlimited().text(report).len(),
+        }
     }
 
     /// The text that [`print`](Self::print) would show, for saving or embedding.
@@ -105,6 +127,13 @@ impl Output {
     }
 }
 
+fn print_page(page: Page) -> Result<()> {
+    let (text, notices) = page.finish();
+    streams::out(text.as_bytes())?;
+    streams::repeat_past_pipe(&notices);
+    Ok(())
+}
+
 fn limit(budget: usize) -> usize {
     if budget == 0 { usize::MAX } else { budget }
 }
@@ -119,7 +148,7 @@ pub fn sanitize(text: &str) -> Cow<'_, str> {
 
 /// A value as one line of JSON, every string in it sanitized.
 pub fn to_json(value: &impl Serialize) -> Result<String> {
-    Ok(json::render(serde_json::to_value(value)?, usize::MAX, "").0)
+    Ok(json::render(&serde_json::to_value(value)?, usize::MAX, "")?.0)
 }
 
 /// Prints, as it is, text that curbs generated for another program: rules, completions, a hook's
@@ -137,7 +166,7 @@ pub(crate) fn explain_failure(error: &anyhow::Error) -> Exit {
             warn(bare.to_string().trim_end());
             return Exit::Usage;
         }
-        Some(usage) => Error::usage(usage.to_string().trim_start_matches("error: ").trim_end()),
+        Some(usage) => mistake::explain(usage),
         None => Error::flatten(error),
     };
     let label = if error.kind == Exit::Refused { "refused" } else { "error" };

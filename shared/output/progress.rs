@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::sanitize;
+use super::words::one_line;
 
 /// A spinner on stderr. It draws only on a terminal, and clears itself when dropped.
 pub struct Progress(ProgressBar);
@@ -22,7 +22,7 @@ impl Progress {
 
     pub fn set(&self, status: &str) {
         if !self.0.is_hidden() {
-            self.0.set_message(sanitize(status).replace('\n', " "));
+            self.0.set_message(one_line(status, usize::MAX));
         }
     }
 }

@@ -39,10 +39,15 @@ pub fn arguments_without_budget() -> Vec<String> {
 
 /// This very command, with no limit on its output.
 pub fn rerun_without_budget() -> String {
+    rerun_adding(&["--budget", "0"])
+}
+
+/// This very command, with `flags` and without its `--budget`.
+pub fn rerun_adding(flags: &[&str]) -> String {
     let mut words = arguments_without_budget();
-    // Allow rules for `curbs` name a subcommand, so there the flag cannot come first.
+    // Allow rules for `curbs` name a subcommand, so there a flag cannot come first.
     let at = if words[0] == "curbs" { words.iter().take_while(|word| *word != "--").count() } else { 1 };
-    words.splice(at..at, ["--budget".into(), "0".into()]);
+    words.splice(at..at, flags.iter().map(|flag| (*flag).to_owned()));
     command(words)
 }
 
@@ -67,6 +72,11 @@ pub fn clip(line: &str, limit: usize) -> String {
         0..=16 => line.to_owned(),
         left => format!("{}…[+{left} bytes]", &line[..end]),
     }
+}
+
+/// Fetched text as one sanitized line of about `limit` bytes, so that it cannot pass for a line of ours.
+pub fn one_line(text: &str, limit: usize) -> String {
+    clip(&super::sanitize(text).replace('\n', " "), limit)
 }
 
 #[cfg(test)]

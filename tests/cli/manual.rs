@@ -22,6 +22,18 @@ fn every_help_ends_with_examples() {
 }
 
 #[test]
+fn every_argument_says_what_it_is() {
+    let mut commands = curbs::cli::programs();
+    while let Some(command) = commands.pop() {
+        // Git's own flags stand under a heading that says so.
+        for argument in command.get_arguments().filter(|argument| argument.get_help_heading().is_none()) {
+            assert!(argument.get_help().is_some(), "{} {}", command.get_name(), argument.get_id());
+        }
+        commands.extend(command.get_subcommands().cloned());
+    }
+}
+
+#[test]
 fn the_committed_completions_are_current() {
     let sandbox = Sandbox::new();
     for program in curbs::cli::PROGRAMS {
@@ -49,7 +61,8 @@ fn man_pages_cover_every_command() {
     let sandbox = Sandbox::new();
     sandbox.run("curbs man pages").expect(0);
     for (name, _) in helps() {
-        assert!(sandbox.read(format!("pages/{}.1", name.replace(' ', "-"))).contains(".SH SYNOPSIS"));
+        let page = sandbox.read(format!("pages/{}.1", name.replace(' ', "-")));
+        assert!(page.contains(".SH SYNOPSIS") && page.contains(".SH EXAMPLES\n"), "{name}");
     }
 }
 

@@ -4,13 +4,16 @@ use crate::counterpart;
 use crate::support::Sandbox;
 
 /// What is typed before the tab key, and the word that it must offer.
-const TYPED: [(&str, &str); 6] = [
+const TYPED: [(&str, &str); 9] = [
     ("safe-git confl", "conflicts"),
     ("safe-git log --onel", "--oneline"),
     ("safe-aws whoa", "whoami"),
     ("quiet-test --fail-f", "--fail-fast"),
     ("fetch-ci exce", "excerpt"),
     ("curbs unins", "uninstall"),
+    ("curbs rules cl", "claude"),
+    ("curbs completions fi", "fish"),
+    ("curbs completions fish quiet-", "quiet-test"),
 ];
 
 /// Types `$1` and a tab into an interactive shell, and prints the screen once `$2` has appeared.
@@ -68,6 +71,6 @@ fn man_shows_each_command() {
     let sandbox = Sandbox::new();
     sandbox.run("curbs man pages").expect(0);
     for program in curbs::cli::PROGRAMS {
-        sandbox.run(&format!("man -l pages/{program}.1")).expect(0).has("SYNOPSIS").has("Examples:");
+        sandbox.run(&format!("man -l pages/{program}.1")).expect(0).has("SYNOPSIS").has("\nEXAMPLES\n");
     }
 }

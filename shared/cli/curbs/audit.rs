@@ -3,11 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand, ValueEnum};
-use jiff::civil::Date;
-use jiff::tz::TimeZone;
-use jiff::{Span, Timestamp};
+use jiff::Timestamp;
 
-use crate::cli::OutputFlags;
+use crate::cli::{OutputFlags, since};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -50,8 +48,8 @@ pub enum Threshold {
   curbs suggest
   curbs suggest --since 7d --top 20")]
 pub struct Suggest {
-    /// How far back to look: an age (12h, 30d, 2w) or a date (2026-01-31, in UTC)
-    #[arg(long, value_name = "WHEN", default_value = "30d", value_parser = moment)]
+    /// How far back to look: an age such as 12h, 30d or 2w, or a date or time in UTC
+    #[arg(long, value_name = "WHEN", default_value = "30d", value_parser = since)]
     pub since: Timestamp,
 
     /// How many commands to list; 0 is all of them
@@ -60,13 +58,4 @@ pub struct Suggest {
 
     #[command(flatten)]
     pub output: OutputFlags,
-}
-
-fn moment(text: &str) -> Result<Timestamp, &'static str> {
-    let now = Timestamp::now().to_zoned_datetime(TimeZone::UTC);
-    let by_age = text.parse::<Span>().and_then(|age| now.checked_sub(age.abs()));
-    let moment = by_age.or_else(|_| text.parse::<Date>()?.to_zoned_datetime(TimeZone::UTC));
-    moment
-        .map(|moment| moment.timestamp())
-        .map_err(|_| "give an age such as 12h, 30d or 2w, or a date such as 2026-01-31")
 }

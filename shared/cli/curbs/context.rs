@@ -36,8 +36,11 @@ pub struct Note {
 #[derive(Subcommand)]
 pub enum NoteAction {
     /// Add a fact, dated today
-    #[command(after_help = "Examples:\n  curbs note add 'the build needs make gen first'")]
+    #[command(after_help = "Examples:
+  curbs note add 'the build needs make gen first'
+  curbs note add -- '--release hides overflows'")]
     Add {
+        /// The fact, in one line
         #[arg(required = true)]
         text: Vec<String>,
     },

@@ -45,6 +45,7 @@ pub enum Command {
     /// Print shell completions for all five commands
     #[command(after_help = "Examples:\n  curbs completions bash\n  curbs completions zsh safe-git")]
     Completions {
+        /// The shell that loads them
         shell: Shell,
         /// Print only this command's
         #[arg(value_parser = PROGRAMS)]
@@ -57,7 +58,7 @@ pub enum Command {
         dir: PathBuf,
     },
     /// Print every command's help as Markdown
-    #[command(hide = true)]
+    #[command(after_help = "Examples:\n  curbs reference > reference.md")]
     Reference,
 }
 

@@ -110,6 +110,7 @@ pub struct Doctor {
   curbs rules claude
   curbs rules codex --scope managed")]
 pub struct Rules {
+    /// The agent whose rules to print
     pub agent: Agent,
 
     /// Whose settings the file is for
