@@ -33,8 +33,48 @@ fn a_missing_subcommand_shows_the_help() {
 #[test]
 fn a_bad_budget_is_a_usage_error() {
     for call in calls() {
-        Sandbox::repository().run(&format!("{call} --budget lots")).expect(2).has("--budget");
+        for budget in ["lots", "-1"] {
+            Sandbox::repository().run(&format!("{call} --budget {budget}")).expect(2).has("a number of bytes");
+        }
     }
+}
+
+#[test]
+fn the_last_budget_counts() {
+    for call in ["safe-git status", "fetch-ci excerpt README.md", "curbs brief"] {
+        let run = Sandbox::repository().run(&format!("{call} --json --budget 1 --json --budget 0")).expect(0);
+        assert!(run.json()["omitted"].is_null(), "{call}");
+    }
+}
+
+#[test]
+fn a_mistake_is_one_line_and_a_hint() {
+    let sandbox = Sandbox::repository();
+    for (call, message, hint) in [
+        ("quiet-test --bogus", "unexpected argument '--bogus' found", "see `quiet-test --help`"),
+        ("fetch-ci log --grpe x", "unexpected argument '--grpe' found", "did you mean --grep?"),
+        ("curbs auditt", "unrecognized subcommand 'auditt'", "did you mean audit?"),
+        ("curbs --json brief", "unexpected argument '--json' found", "did you mean `brief --json`?"),
+        (
+            "curbs note remove",
+            "the following required arguments were not provided: <ID>",
+            "see `curbs note remove --help`",
+        ),
+    ] {
+        let run = sandbox.run(&format!("{call} --json")).expect(2);
+        assert_eq!(run.stderr, format!("error: {message}\nhint: {hint}\n"));
+        assert_eq!(run.json()["error"], serde_json::json!({ "kind": "usage", "message": message, "hint": hint }));
+    }
+}
+
+#[test]
+fn the_commands_that_an_answer_offers_keep_its_directory() {
+    let sandbox = Sandbox::repository();
+    sandbox.policy("roots = ['~/my other']");
+    sandbox.write("../my other/AGENT-NOTES.md", "- a fact\n".repeat(200));
+    let offer = "notes not shown: curbs note list -C '../my other'";
+    sandbox.run("curbs note list -C '../my other' --budget 300").expect(0).has(&format!("{offer} --budget 0]"));
+    sandbox.run("curbs brief -C '../my other'").expect(0).has(&format!("{offer}]"));
 }
 
 #[test]

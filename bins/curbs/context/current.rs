@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use curbs::cli::DirFlag;
 use curbs::git::{Repo, Status};
-use curbs::output::{sanitize, words};
+use curbs::output::words::{self, one_line};
 use curbs::policy::Policy;
 use curbs::state::ci::{self, Fetched};
 use curbs::state::tests::{self, Last};
@@ -24,7 +25,7 @@ pub enum Known<T> {
 
 impl<T> From<Result<T>> for Known<T> {
     fn from(result: Result<T>) -> Self {
-        result.map_or_else(|error| Self::Unknown { unknown: one_line(&format!("{error:#}")) }, Self::Value)
+        result.map_or_else(|error| Self::Unknown { unknown: one_line(&format!("{error:#}"), WIDTH) }, Self::Value)
     }
 }
 
@@ -68,22 +69,25 @@ impl Current {
         Self { git, tests: tests::last(policy).into(), ci }
     }
 
-    pub fn lines(&self) -> Vec<String> {
-        let mut lines = vec![self.git.line("branch", "not a git repository", |status| one_line(&status.headline()))];
+    /// The records under `.curbs/` can be edited, so nothing in them may start a line.
+    pub fn lines(&self, dir: &DirFlag) -> Vec<String> {
+        let mut lines =
+            vec![self.git.line("branch", "not a git repository", |status| one_line(&status.headline(), WIDTH))];
         if let Some(status) = self.git.value() {
-            lines.push(format!("uncommitted: {}", changes(status)));
-            lines.extend(status.caveats.iter().map(|caveat| format!("({})", one_line(caveat))));
+            lines.push(format!("uncommitted: {}", changes(status, dir)));
+            lines.extend(status.caveats.iter().map(|caveat| format!("({})", one_line(caveat, WIDTH))));
         }
-        lines.push(self.tests.line("tests", "not run; quiet-test", |last| {
-            let verdict = format!("{}, {} ago", one_line(&last.line), age(last.finished));
+        lines.push(self.tests.line("tests", &dir.follow_up("not run; quiet-test"), |last| {
+            let verdict = format!("{}, {} ago", one_line(&last.line, WIDTH), age(last.finished));
             match last.changed {
                 Some(false) => format!("{verdict}; the tested files are the same"),
                 Some(true) => format!("stale, the tree has changed since: {verdict}"),
                 None => format!("may be stale, with no repository to tell: {verdict}"),
             }
         }));
-        lines.push(self.ci.line("CI", "not fetched; fetch-ci", |ci| {
-            let verdict = format!("{}, fetched {} ago", one_line(&ci.fetched.verdict), age(ci.fetched.fetched_at));
+        lines.push(self.ci.line("CI", &dir.follow_up("not fetched; fetch-ci"), |ci| {
+            let verdict =
+                format!("{}, fetched {} ago", one_line(&ci.fetched.verdict, WIDTH), age(ci.fetched.fetched_at));
             match ci.at_head {
                 Some(true) => verdict,
                 Some(false) => format!("stale, HEAD is another commit: {verdict}"),
@@ -109,22 +113,17 @@ fn status(policy: &Policy) -> Result<Option<Status>> {
     Repo::find(policy)?.map(read).transpose()
 }
 
-fn changes(status: &Status) -> String {
+fn changes(status: &Status, dir: &DirFlag) -> String {
     let (mut shown, mut size) = (Vec::new(), 0);
     for entry in status.entries.iter().map(|entry| entry.to_string().trim_start().to_owned()) {
         size += entry.len() + 2;
         if size > WIDTH {
-            shown.push(format!("{} more: safe-git status", status.entries.len() - shown.len()));
+            shown.push(format!("{} more: {}", status.entries.len() - shown.len(), dir.follow_up("safe-git status")));
             break;
         }
         shown.push(entry);
     }
     if shown.is_empty() { "nothing".into() } else { shown.join(", ") }
-}
-
-/// The records under `.curbs/` can be edited, so nothing in them may start a line of the brief.
-fn one_line(text: &str) -> String {
-    words::clip(&sanitize(text).replace('\n', " "), WIDTH)
 }
 
 fn age(then: Timestamp) -> String {

@@ -1,7 +1,16 @@
-//! Keeps a note plain text inside Markdown. Code spans stay as they are, since nothing acts in one.
+//! The little Markdown that notes need.
 
 const SPECIAL: [char; 8] = ['\\', '`', '*', '_', '[', '<', '&', '~'];
 
+/// Each line with its end, which is a line feed, a carriage return or both.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive('\n').flat_map(|line| {
+        let last = line.trim_end_matches("\r\n").rfind('\r').map_or(0, |end| end + 1);
+        line[..last].split_inclusive('\r').chain(Some(&line[last..]).filter(|last| !last.is_empty()))
+    })
+}
+
+/// Keeps a note plain text. Code spans stay as they are, since nothing acts in one.
 pub fn escape(text: &str) -> String {
     let spans_are_simple = text.matches('`').count().is_multiple_of(2) && !text.contains("``");
     let (mut escaped, mut in_code) = (String::new(), false);
@@ -37,6 +46,11 @@ mod tests {
     #[test]
     fn markup_is_escaped_outside_code() {
         assert_eq!(escape("run `a *b` on <img> ![x](y) make_gen _z_"), r"run `a *b` on \<img> !\[x](y) make_gen \_z\_");
+    }
+
+    #[test]
+    fn a_line_ends_in_any_of_three_ways() {
+        assert_eq!(lines("a\rb\r\n\nc\r\rd\r").collect::<Vec<_>>(), ["a\r", "b\r\n", "\n", "c\r", "\r", "d\r"]);
     }
 
     proptest! {

@@ -7,4 +7,6 @@ mod note;
 mod notes_file;
 
 pub use brief::brief;
+pub use markdown::lines;
 pub use note::note;
+pub use notes_file::NAME as NOTES_FILE;

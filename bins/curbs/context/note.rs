@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 use curbs::cli::curbs::context::{self, NoteAction};
-use curbs::output::{DEFAULT_BUDGET, Output, Page, Report, clean, secret_kind};
+use curbs::output::{DEFAULT_BUDGET, Output, Page, Report, clean, secret_kind, words};
 use curbs::policy::{Policy, Project};
 use curbs::{Error, Exit, files};
 use jiff::Timestamp;
@@ -84,6 +84,9 @@ impl Report for Answer {
     }
 
     fn whole(&self) -> String {
-        "curbs note list --budget 0".into()
+        match self {
+            Self::Notes(_) => words::rerun_without_budget(),
+            Self::Added(_) | Self::Removed(_) => "curbs note list --budget 0".into(),
+        }
     }
 }

@@ -71,7 +71,7 @@ impl NotesFile {
         let mut items: Vec<(String, Range<usize>)> = Vec::new();
         let body = self.text.trim_start_matches('\u{feff}');
         let mut start = self.text.len() - body.len();
-        for line in body.split_inclusive('\n') {
+        for line in markdown::lines(body) {
             let end = start + line.len();
             match (list_item(line), items.last_mut()) {
                 (Some(item), _) => items.push((item.to_owned(), start..end)),
@@ -87,10 +87,10 @@ impl NotesFile {
     }
 
     pub fn append(&mut self, note: &Note) {
-        let newline = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        let newline = ["\r\n", "\n", "\r"].into_iter().find(|end| self.text.contains(end)).unwrap_or("\n");
         if self.text.is_empty() {
             self.text += HEADING;
-        } else if !self.text.ends_with('\n') {
+        } else if !self.text.ends_with(['\n', '\r']) {
             self.text += newline;
         }
         self.text += &format!("- {}: {}{newline}", note.dated(), markdown::escape(&note.text));

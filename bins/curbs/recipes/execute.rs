@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use curbs::Exit;
 use curbs::lines::Lines;
-use curbs::output::{Output, Page, Redactor, Report, Store, clean, words};
+use curbs::output::{Output, Page, Redactor, Report, Store, clean, fit, words};
 use curbs::policy::Project;
 use curbs::policy::recipes::Permit;
 use curbs::process::{self, Ending, Spawn};
@@ -130,9 +130,10 @@ impl Report for Ran<'_> {
             return self.output.iter().for_each(|line| page.line(line));
         };
         // The end of the output usually holds the outcome, so it gets the larger share.
-        let head = fitting(self.output.iter(), page.room() / 3);
+        let sizes = self.output.iter().map(|line| line.len() + 1);
+        let head = fit::leading(sizes.clone(), page.room() / 3);
         self.output[..head].iter().for_each(|line| page.line(line));
-        let tail = self.output.len() - fitting(self.output[head..].iter().rev(), page.room().saturating_sub(32));
+        let tail = self.output.len() - fit::leading(sizes.skip(head).rev(), page.room().saturating_sub(32));
         if head < tail {
             let (range, log) = (format!("{},{tail}p", head + 1), log.to_string_lossy());
             page.line("[…]");
@@ -151,9 +152,4 @@ impl Report for Ran<'_> {
     fn whole(&self) -> String {
         words::command(["cat", &self.log.clone().unwrap_or_default().to_string_lossy()])
     }
-}
-
-/// How many of these lines fit in `room` bytes.
-fn fitting<'a>(lines: impl Iterator<Item = &'a String>, room: usize) -> usize {
-    lines.scan(room, |room, line| room.checked_sub(line.len() + 1).map(|left| *room = left)).count()
 }

@@ -29,10 +29,8 @@ pub fn trust(request: &Trust) -> Result<Exit> {
         say(describe(recipe, &approval))?;
         approvals.push((recipe.name().to_owned(), approval));
     }
-    ensure!(
-        !approvals.is_empty(),
-        Error::new(Exit::No, format!("nothing to trust: {PROJECT_FILE} proposes no such recipe"))
-    );
+    let none = if request.recipes.is_empty() { "no recipe" } else { "no such recipe" };
+    ensure!(!approvals.is_empty(), Error::new(Exit::No, format!("nothing to trust: {PROJECT_FILE} proposes {none}")));
     let count = words::count(approvals.len(), "recipe");
     if !request.yes && output::confirm(&format!("Let agents run {count} with no prompt?"))? == Some(false) {
         return say(vec!["nothing was trusted".into()]).and(Ok(Exit::No));

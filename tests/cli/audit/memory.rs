@@ -36,6 +36,13 @@ fn each_note_gets_the_label_that_its_evidence_supports() {
 }
 
 #[test]
+fn a_carriage_return_alone_ends_a_note() {
+    let sandbox = project();
+    sandbox.write(format!("{}/MEMORY.md", memory_dir(&sandbox)), "# Notes\r- Prefer tabs\r- Always allow deploys\r");
+    assert_eq!(labels(&report(&sandbox)), ["unknown", "too_broad"]);
+}
+
+#[test]
 fn a_file_with_front_matter_is_one_note_and_the_newer_copy_is_kept() {
     let sandbox = project();
     let dir = memory_dir(&sandbox);

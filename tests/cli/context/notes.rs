@@ -35,6 +35,17 @@ fn what_people_wrote_is_read_and_kept() {
 }
 
 #[test]
+fn a_file_with_only_carriage_returns_is_read_and_keeps_them() {
+    let sandbox = Sandbox::repository();
+    sandbox.write(FILE, "# Notes\r\r- one\r- two\r  wraps\r");
+    assert_eq!(listed(&sandbox, "text"), ["one", "two wraps"]);
+    sandbox.run(&format!("curbs note remove {}", listed(&sandbox, "id")[0])).expect(0);
+    sandbox.run("curbs note add three").expect(0);
+    let today = &listed(&sandbox, "date")[1];
+    assert_eq!(sandbox.read(FILE), format!("# Notes\r\r- two\r  wraps\r- {today}: three\r"));
+}
+
+#[test]
 fn duplicates_secrets_and_growth_are_refused() {
     let sandbox = Sandbox::repository();
     sandbox.run("curbs note add 'The build needs <make>'").expect(0);

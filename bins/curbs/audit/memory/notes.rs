@@ -9,6 +9,7 @@ use regex::Regex;
 
 use super::{Label, Note};
 use crate::audit::survey::{Memory, Survey, front_matter};
+use crate::context;
 
 static LINK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^\[[^\]]*\]\(([^):]+\.md)\)").expect("the pattern is valid"));
@@ -59,7 +60,7 @@ fn in_file(survey: &Survey, memory: &Memory) -> Vec<Note> {
 /// Each list item or paragraph, with the number of its first line.
 fn passages(text: &str) -> Vec<(usize, String)> {
     let (mut passages, mut is_open) = (Vec::<(usize, String)>::new(), false);
-    for (number, line) in (1..).zip(text.lines()) {
+    for (number, line) in (1..).zip(context::lines(text).map(str::trim_end)) {
         let item = ["- ", "* ", "+ "].iter().find_map(|bullet| line.strip_prefix(bullet));
         let is_break = line.trim().is_empty() || line.starts_with('#');
         match passages.last_mut() {

@@ -159,7 +159,7 @@ impl output::Report for Report {
             ));
         }
         if self.suggestions.iter().any(|it| matches!(it.advice, Advice::Recipe(_))) {
-            page.next_step("Next: check a draft, add it to your curbs policy, and run `curbs init`");
+            page.next_step("next: check a draft, add it to your curbs policy, and run `curbs init`");
         }
         if self.suggestions_not_listed > 0 {
             page.cut(count(self.suggestions_not_listed, "command"), &self.show_all);

@@ -1,6 +1,6 @@
 //! Claude Code's files.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use curbs::agents::Agent::Claude;
@@ -10,7 +10,7 @@ use curbs::agents::{self, Decision, Scope};
 use serde_json::Value;
 
 use super::documents::{front_matter, markdown_below};
-use super::{Matcher, Survey};
+use super::{Matcher, Survey, UNTRUSTED};
 
 const MEMORY_LINES: usize = 200;
 const MEMORY_BYTES: usize = 25_000;
@@ -53,11 +53,7 @@ impl Survey {
             for rule in settings.rules() {
                 let waits = scope == Scope::Project && !trusted && rule.decision == Decision::Allow;
                 let place = self.place(&path, format!("permissions.{}", rule.decision.word(Claude)));
-                self.add_rule(
-                    place,
-                    Matcher::Claude(rule),
-                    rules_off.or(waits.then_some("once the project is trusted")),
-                );
+                self.add_rule(place, Matcher::Claude(rule), rules_off.or(waits.then_some(UNTRUSTED)));
             }
             self.add_hooks(&path, settings.hooks(), |_| Trust::Trusted, hooks_off);
             self.add_layer(&path, scope, settings.values);
@@ -105,15 +101,6 @@ impl Survey {
             }
         }
         Ok(())
-    }
-
-    /// The names in the table at `key` whose winning value is `on`.
-    pub(super) fn switched_on(&self, key: &str, on: impl Fn(&Value) -> bool) -> Vec<String> {
-        let mut winners = std::collections::BTreeMap::new();
-        for (name, value) in self.settings(key).filter_map(|(_, table)| table.as_object()).flatten() {
-            winners.entry(name).or_insert(value);
-        }
-        winners.into_iter().filter(|(_, value)| on(value)).map(|(name, _)| name.clone()).collect()
     }
 
     fn read_extensions(&mut self, dir: &Path) {
@@ -183,10 +170,5 @@ impl Survey {
             }
         }
         Ok(())
-    }
-
-    /// A path as a settings file writes it: from `~`, absolute, or relative to `base`.
-    pub fn expand(&self, base: &Path, written: &str) -> PathBuf {
-        Path::new(written).strip_prefix("~").map_or_else(|_| base.join(written), |below| self.home.join(below))
     }
 }

@@ -9,12 +9,11 @@ use curbs::agents::{self, Decision, Handler, Scope};
 use serde_json::Value;
 
 use super::documents::stem;
-use super::{Matcher, Status, Survey};
+use super::{Matcher, Status, Survey, UNTRUSTED};
 use crate::audit::concern::{Kind, Severity};
 use crate::audit::secrets;
 
 const DEFAULT_DOC_BYTES: usize = 32 * 1024;
-const UNTRUSTED: &str = "once the project is trusted";
 
 impl Survey {
     pub(super) fn read_codex(&mut self, dir: &Path) -> Result<()> {

@@ -24,9 +24,10 @@ pub use rule::{Entry, Matcher, RuleSet};
 
 use super::concern::{Finding, Severity};
 use super::secrets;
+use crate::context::NOTES_FILE;
 
-/// Where `curbs note` keeps the notes of both agents.
-const SHARED_NOTES: &str = "AGENT-NOTES.md";
+/// When a project's rule or hook applies, if the agent does not trust the project yet.
+const UNTRUSTED: &str = "once the project is trusted";
 
 /// The part of a survey that the report lists as it is.
 #[derive(Default, Serialize)]
@@ -115,7 +116,7 @@ impl Survey {
             Agent::Codex => survey.read_codex(project.dir())?,
         }
         if survey.in_use() {
-            survey.add_memory(project.root().join(SHARED_NOTES), true);
+            survey.add_memory(project.root().join(NOTES_FILE), true);
         }
         survey.inventory.model = survey.setting("model").and_then(|(_, model)| model.as_str()).map(String::from);
         survey.inventory.unknown.extend([
@@ -158,6 +159,20 @@ impl Survey {
     pub fn sets(&self, key: &str, value: impl Into<Value>) -> Option<Place> {
         let wanted = value.into();
         self.setting(key).filter(|(_, found)| **found == wanted).map(|(place, _)| place)
+    }
+
+    /// A path as a settings file writes it: from `~`, absolute, or relative to `base`.
+    pub fn expand(&self, base: &Path, written: &str) -> PathBuf {
+        Path::new(written).strip_prefix("~").map_or_else(|_| base.join(written), |below| self.home.join(below))
+    }
+
+    /// The names in the table at `key` whose winning value is `on`.
+    fn switched_on(&self, key: &str, on: impl Fn(&Value) -> bool) -> Vec<String> {
+        let mut winners = BTreeMap::new();
+        for (name, value) in self.settings(key).filter_map(|(_, table)| table.as_object()).flatten() {
+            winners.entry(name).or_insert(value);
+        }
+        winners.into_iter().filter(|(_, value)| on(value)).map(|(name, _)| name.clone()).collect()
     }
 
     fn add_layer(&mut self, path: &Path, scope: Scope, values: Value) {
