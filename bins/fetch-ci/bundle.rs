@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use curbs::failures::excerpt::{Excerpt, Line, Ranking};
-use curbs::output::{sanitize, words};
+use curbs::output::{fit, sanitize, words};
 use curbs::state::ci::SavedLog;
 use serde::Serialize;
 
@@ -172,13 +172,13 @@ impl Failure {
 
 impl Bundle {
     /// The fullest form whose `size` is within `budget`.
-    pub fn fitted(&self, budget: usize, size: impl Fn(&Self) -> usize) -> Self {
+    pub fn fitted(&self, budget: usize, size: &dyn Fn(&Self) -> usize) -> Self {
         if budget == usize::MAX {
             return self.within(usize::MAX, LONGEST_EXCERPT);
         }
         // More of a log rarely tells more, so a budget is not there to be filled.
         let within = |allowance| self.within(allowance, (budget / 2).clamp(4096, LONGEST_EXCERPT));
-        within(largest(budget.saturating_mul(4), |allowance| size(&within(allowance)) <= budget))
+        within(fit::largest(budget.saturating_mul(4), &|allowance| size(&within(allowance)) <= budget))
     }
 
     /// Every part gets its share of `allowance`, which is roughly in bytes.
@@ -235,17 +235,4 @@ impl Trim {
         *text = words::clip(&whole, keep);
         self.happened |= *text != whole;
     }
-}
-
-/// The largest number up to `limit` that `fits`, or 0.
-pub fn largest(limit: usize, fits: impl Fn(usize) -> bool) -> usize {
-    if fits(limit) {
-        return limit;
-    }
-    let (mut low, mut high) = (0, limit);
-    while high - low > 1 {
-        let middle = low + (high - low) / 2;
-        *if fits(middle) { &mut low } else { &mut high } = middle;
-    }
-    low
 }

@@ -6,12 +6,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use curbs::cli::fetch_ci;
 use curbs::failures::excerpt::{Baseline, Clues, Excerpt, Log};
-use curbs::output::{Output, Page, Report, defuse};
+use curbs::output::{Output, Page, Report, defuse, fit};
 use curbs::policy::Policy;
 use curbs::{Error, Exit, files};
 use serde::Serialize;
-
-use crate::{bundle, render};
 
 const STDIN: &str = "-";
 
@@ -27,7 +25,7 @@ pub fn run(request: &fetch_ci::Excerpt, policy: &Policy, output: Output) -> Resu
     let log = Log::read(red, budget).with_context(|| format!("cannot read {}", request.file.display()))?;
     let ranking = log.rank(&Clues { green, window: None }, budget);
     let within = |size| Chosen(ranking.excerpt(size));
-    output.print(&within(bundle::largest(budget, |size| render::size(&within(size), output.is_json()) <= budget)))
+    output.print(&within(fit::largest(budget, &|size| output.size(&within(size)) <= budget)))
 }
 
 fn open(policy: &Policy, path: &Path) -> Result<Box<dyn Read>> {

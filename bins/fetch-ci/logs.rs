@@ -3,9 +3,8 @@
 use std::io::{Read, Take, Write};
 
 use anyhow::{Context, Result};
-use curbs::cli::DirFlag;
 use curbs::failures::excerpt::{self, Clock, Log};
-use curbs::output::{Store, words};
+use curbs::output::Store;
 use curbs::policy::Project;
 use curbs::state::ci::{self, Fetched, SavedLog};
 
@@ -19,12 +18,6 @@ const MAX_LOG_BYTES: u64 = 1 << 30;
 
 pub fn file_name(job_id: u64) -> String {
     format!("{PREFIX}{job_id}.log")
-}
-
-/// How a follow-up command begins, so that it reads the same project's logs.
-pub fn program(dir: &DirFlag) -> String {
-    let dir = dir.dir.iter().flat_map(|dir| ["-C".into(), dir.to_string_lossy()]);
-    words::command(["fetch-ci".into()].into_iter().chain(dir))
 }
 
 pub fn capped<R: Read>(raw: R) -> Take<R> {

@@ -1,8 +1,8 @@
 //! Everything needed to diagnose a CI failure, in one call.
 //!
 //! [`target`] decides what to look at, and a [`providers::Provider`] fetches it. [`triage`] sorts
-//! the jobs, [`diagnose`] reads those to blame, and [`story`] adds [`history`] and [`sources`] to
-//! make a [`bundle::Bundle`], which [`render`] words.
+//! the jobs, [`diagnose`] reads those to blame, and [`story`] adds [`history`], [`sources`] and the
+//! [`verdict`] to make a [`bundle::Bundle`], which [`render`] words.
 
 mod bundle;
 mod checkout;
@@ -22,6 +22,7 @@ mod story;
 mod target;
 mod token;
 mod triage;
+mod verdict;
 mod watch;
 
 use std::process::ExitCode;
@@ -74,5 +75,5 @@ fn fetch(cli: &Cli, policy: &Policy, output: Output) -> Result<Exit> {
     if let Some(folder) = folder {
         folder.write(&bundle, policy, output.budget())?;
     }
-    output.print(&bundle.fitted(output.budget(), |bundle| render::size(bundle, output.is_json())))
+    output.print(&bundle.fitted(output.budget(), &|bundle| output.size(bundle)))
 }

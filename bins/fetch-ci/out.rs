@@ -55,8 +55,8 @@ impl Folder {
                 written
             })?;
         }
-        let json = to_json(&bundle.fitted(usize::MAX, |_| 0))?.replace("##[", "##\\u005b");
-        let markdown = render::markdown(&bundle.fitted(budget, |bundle| render::markdown(bundle).len()));
+        let json = to_json(&bundle.fitted(usize::MAX, &|_| 0))?.replace("##[", "##\\u005b");
+        let markdown = render::markdown(&bundle.fitted(budget, &|bundle| render::markdown(bundle).len()));
         self.replace("bundle.json", |file| file.write_all(json.as_bytes()))?;
         self.replace("bundle.md", |file| file.write_all(markdown.as_bytes()))
     }

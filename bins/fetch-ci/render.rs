@@ -5,7 +5,7 @@ use std::time::Duration;
 use curbs::Exit;
 use curbs::cli::OutputFlags;
 use curbs::failures::{self, Detail};
-use curbs::output::{Output, Page, Report, defuse, sanitize, to_json, words};
+use curbs::output::{Output, Page, Report, defuse, sanitize, words};
 use serde::Serialize;
 
 use crate::bundle::{Bundle, Changes, Failure, Few, History, JobName, Source};
@@ -53,7 +53,7 @@ impl Report for Bundle {
             page.cut(format!("{more}the parts marked …"), self.whole());
         }
         if self.verdict == State::Running && !words::arguments_without_budget().contains(&"--wait".to_owned()) {
-            page.next_step(format!("next: {} --wait", words::command(words::arguments_without_budget())));
+            page.next_step(format!("next: {}", words::rerun_adding(&["--wait"])));
         } else if let Some(job) = self.failures.items.iter().find_map(|failure| failure.unread_jobs.items.first()) {
             page.next_step(format!("next: {} {} reads one of the unread jobs", self.program, self.job_target(job)));
         }
@@ -68,15 +68,6 @@ impl Bundle {
     fn job_target(&self, job: &JobName) -> String {
         words::command(["--repo", &format!("{}/{}", self.host, self.repository), "--job", &job.id.to_string()])
     }
-}
-
-/// The bytes that a report takes when nothing is cut.
-pub fn size(report: &impl Report, json: bool) -> usize {
-    if json { to_json(report).map_or(usize::MAX, |text| text.len()) } else { unlimited().text(report).len() }
-}
-
-fn unlimited() -> Output {
-    Output::new(OutputFlags::default(), 0)
 }
 
 /// Every fetched word stands inside a fence that is longer than any run of backticks in it.
@@ -100,24 +91,24 @@ pub fn verdict(bundle: &Bundle) -> String {
         State::Running => "RUNNING",
         State::Waiting | State::Unapproved => "WAITING",
     };
-    let branch = bundle.branch.as_ref().map(|branch| format!(" {}", one_line(branch))).unwrap_or_default();
+    let branch = bundle.branch.as_ref().map(|branch| format!(" {}", inline(branch))).unwrap_or_default();
     let pull = bundle.pull_request.as_ref().map(|pull| format!(" (#{})", pull.number)).unwrap_or_default();
-    format!("{word} {}{branch}{pull} at {}: {}", bundle.repository, one_line(short(&bundle.commit)), bundle.summary)
+    format!("{word} {}{branch}{pull} at {}: {}", bundle.repository, inline(short(&bundle.commit)), bundle.summary)
 }
 
 /// A name that cannot pass for a line of the report.
-pub fn one_line(text: &str) -> String {
-    words::clip(&sanitize(text).replace('\n', " "), LONGEST_NAME)
+pub fn inline(text: &str) -> String {
+    words::one_line(text, LONGEST_NAME)
 }
 
 fn heading(bundle: &Bundle) -> Vec<String> {
     let mut lines = vec![verdict(bundle)];
-    lines.extend(bundle.url.as_deref().map(one_line));
+    lines.extend(bundle.url.as_deref().map(inline));
     lines.extend(bundle.local_head.as_ref().map(|head| format!("local HEAD is another commit, {}", short(head))));
     if bundle.verdict == State::Passed {
         lines.extend(gaps(bundle));
     } else {
-        lines.extend(bundle.title.as_ref().map(|title| format!("commit: {}", one_line(title))));
+        lines.extend(bundle.title.as_ref().map(|title| format!("commit: {}", inline(title))));
     }
     lines
 }
@@ -147,7 +138,7 @@ fn sections(bundle: &Bundle) -> Vec<Section> {
 }
 
 fn names<T>(label: &str, few: &Few<T>, name: impl Fn(&T) -> String) -> Option<String> {
-    let names: Vec<_> = few.items.iter().map(|item| one_line(&name(item))).chain(more(few)).collect();
+    let names: Vec<_> = few.items.iter().map(|item| inline(&name(item))).chain(more(few)).collect();
     (few.total > 0).then(|| format!("{label}: {}", names.join(", ")))
 }
 
@@ -160,37 +151,33 @@ fn indented(text: &str) -> String {
 }
 
 fn failure(failure: &Failure, bundle: &Bundle) -> Vec<String> {
-    let (name, kind) = (one_line(&failure.name), failure.kind.label());
+    let (name, kind) = (inline(&failure.name), failure.kind.label());
     let mut lines = vec![match failure.jobs.items.first() {
-        Some(job) => format!("== {name} / {} (job {}): {kind}", one_line(&job.name), job.id),
+        Some(job) => format!("== {name} / {} (job {}): {kind}", inline(&job.name), job.id),
         None => format!("== {name}: {kind}"),
     }];
     let alike = Few { total: failure.jobs.total.saturating_sub(1), items: failure.jobs.items.iter().skip(1).collect() };
     lines.extend(names("same cause", &alike, |job| job.name.clone()));
     lines.extend(names("ended in the same step, log not read", &failure.unread_jobs, |job| job.name.clone()));
     lines.extend(
-        failure
-            .url
-            .as_deref()
-            .filter(|url| failure.jobs.total == 0 && Some(*url) != bundle.url.as_deref())
-            .map(one_line),
+        failure.url.as_deref().filter(|url| failure.jobs.total == 0 && Some(*url) != bundle.url.as_deref()).map(inline),
     );
     lines.extend(failure.reason.as_ref().map(|reason| format!("reason: {}", indented(reason))));
     let time = failure.seconds.map(|seconds| words::duration(Duration::from_secs(seconds)));
     lines.extend(match (&failure.step, time) {
-        (Some(step), Some(time)) => Some(format!("step: {} ({time})", one_line(step))),
-        (Some(step), None) => Some(format!("step: {}", one_line(step))),
+        (Some(step), Some(time)) => Some(format!("step: {} ({time})", inline(step))),
+        (Some(step), None) => Some(format!("step: {}", inline(step))),
         (None, time) => time.map(|time| format!("ran for {time}")),
     });
     lines.extend(failure.command.as_ref().map(|command| format!("command: {}", indented(command))));
     if failure.tests.total > 0 {
-        let tests = unlimited().text(&Tests(&failure.tests.items));
+        let tests = Output::new(OutputFlags::default(), 0).text(&Tests(&failure.tests.items));
         lines.push(indented(&format!("{}:\n{tests}", words::count(failure.tests.total, "failed test"))));
         lines.extend(more(&failure.tests).map(|more| format!("  {more}")));
     }
     for annotation in &failure.annotations.items {
         let line = annotation.line.map(|line| format!(":{line}")).unwrap_or_default();
-        let place = annotation.path.as_ref().map(|path| format!("{}{line}: ", one_line(path))).unwrap_or_default();
+        let place = annotation.path.as_ref().map(|path| format!("{}{line}: ", inline(path))).unwrap_or_default();
         lines.push(format!("annotation: {place}{}", indented(&annotation.message)));
     }
     lines.extend(more(&failure.annotations).map(|more| format!("annotations: {more}")));
@@ -220,10 +207,7 @@ fn source(source: &Source) -> Vec<String> {
     );
     let mark = |number| if Some(number) == source.line { '>' } else { ' ' };
     let lines = source.lines.iter().map(|line| format!("{}{line}", mark(line.number)).trim_end().to_owned());
-    [format!("source {}{place} at {}:", one_line(&source.path), short(&source.commit))]
-        .into_iter()
-        .chain(lines)
-        .collect()
+    [format!("source {}{place} at {}:", inline(&source.path), short(&source.commit))].into_iter().chain(lines).collect()
 }
 
 fn history(history: &History) -> impl Iterator<Item = String> {
@@ -236,13 +220,13 @@ fn history(history: &History) -> impl Iterator<Item = String> {
             Some(State::Cancelled) => "was cancelled",
             _ => "did not run",
         };
-        format!("history: {result} on {} (run {} at {})", one_line(&base.branch), base.run_id, short(&base.commit))
+        format!("history: {result} on {} (run {} at {})", inline(&base.branch), base.run_id, short(&base.commit))
     });
     flaky.into_iter().chain(base)
 }
 
 fn changes(changes: &Changes) -> Vec<String> {
-    let branch = changes.green_branch.as_ref().map(|branch| format!(" on {}", one_line(branch))).unwrap_or_default();
+    let branch = changes.green_branch.as_ref().map(|branch| format!(" on {}", inline(branch))).unwrap_or_default();
     let mut lines = vec![format!(
         "since the last green run ({}{branch} at {}{}): {}, {}",
         changes.green_run_id,
@@ -252,12 +236,12 @@ fn changes(changes: &Changes) -> Vec<String> {
         words::count(changes.files.total, "file"),
     )];
     lines.extend(
-        changes.commits.items.iter().map(|commit| format!("  {} {}", short(&commit.id), one_line(&commit.title))),
+        changes.commits.items.iter().map(|commit| format!("  {} {}", short(&commit.id), inline(&commit.title))),
     );
     lines.extend(more(&changes.commits).map(|more| format!("  {more} commits")));
     for file in &changes.files.items {
         let note = if file.named_in_errors { " (named in the errors)" } else { "" };
-        lines.push(format!("  {} {}{note}", file.status, one_line(&file.path)));
+        lines.push(format!("  {} {}{note}", file.status, inline(&file.path)));
     }
     lines.extend(more(&changes.files).map(|more| format!("  {more} files")));
     lines.extend(changes.workflow_patch.as_ref().map(|patch| indented(&format!("in the workflow file:\n{patch}"))));

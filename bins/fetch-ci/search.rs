@@ -6,16 +6,16 @@ use std::fs::File;
 use anyhow::{Result, bail};
 use curbs::cli::{DirFlag, fetch_ci};
 use curbs::failures::excerpt::{self, Line, readable};
-use curbs::output::{Output, Page, Report, Store, defuse, words};
+use curbs::output::{Output, Page, Report, Store, defuse, fit, words};
 use curbs::policy::{Policy, Project};
 use curbs::state::ci::{self, SavedLog};
 use curbs::{Error, Exit};
 use regex::Regex;
 use serde::Serialize;
 
-use crate::{bundle, logs, render};
+use crate::{logs, render};
 
-#[derive(Clone, Serialize)]
+#[derive(Serialize)]
 struct Selection {
     job_id: u64,
     job_name: String,
@@ -71,8 +71,8 @@ pub fn run(request: &fetch_ci::Log, dir: &DirFlag, policy: &Policy, output: Outp
             follow_up(request, dir, saved.job_id, from..=total_lines.min(*range.end()), count == 0)
         }),
     };
-    let fits = |count| render::size(&first(count), output.is_json()) <= output.budget();
-    output.print(&first(bundle::largest(lines.len(), fits)))
+    let fits = |count| output.size(&first(count)) <= output.budget();
+    output.print(&first(fit::largest(lines.len(), &fits)))
 }
 
 /// `needs_room` says that the very first line did not fit, so the same budget would get no further.
@@ -87,7 +87,7 @@ fn follow_up(
     more.extend(request.grep.iter().flat_map(|pattern| ["--grep".into(), pattern.clone()]));
     more.extend((request.context > 0).then(|| format!("--context={}", request.context)));
     more.extend(needs_room.then(|| "--budget=0".into()));
-    format!("{} {}", logs::program(dir), words::command(more))
+    format!("{} {}", dir.follow_up("fetch-ci"), words::command(more))
 }
 
 pub fn open(project: &Project, job_id: u64) -> Result<File> {
@@ -127,7 +127,7 @@ impl Report for Selection {
     fn render(&self, page: &mut Page) {
         let of_total = format!("{} of {}", self.selected, words::count(self.total_lines, "line"));
         let found = if self.selected == 0 { format!("no match: {of_total}") } else { of_total };
-        page.line(format!("{} (job {}): {found}", render::one_line(&self.job_name), self.job_id));
+        page.line(format!("{} (job {}): {found}", render::inline(&self.job_name), self.job_id));
         self.lines.iter().for_each(|line| page.line(line.to_string()));
         if let Some(rest) = &self.rest {
             page.cut(words::count(self.selected - self.lines.len(), "line"), rest);

@@ -6,16 +6,14 @@ mod gitlab;
 
 use std::io::Read;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use curbs::policy::Policy;
 use curbs::policy::ci::{CiRepository, Service};
 
 use crate::http::{self, Client};
 use crate::model::{Annotation, Check, Comparison, Job, ReportedTest, Run, Selector, Subject};
-use crate::token::Token;
+use crate::token::{self, Token};
 
-/// The most pages of 100 jobs or checks that are read of one list.
-const MAX_PAGES: usize = 50;
 pub const MAX_SOURCE_BYTES: u64 = 2 << 20;
 
 pub trait Provider {
@@ -91,6 +89,14 @@ fn optional<T>(result: Result<T>) -> Result<Option<T>> {
         Err(error) if matches!(http::status(&error), Some(403 | 404 | 422)) => Ok(None),
         other => other.map(Some),
     }
+}
+
+/// A log needs a token even where the run does not.
+fn download_log(client: &Client, permit: &CiRepository, path: &str) -> Result<Box<dyn Read>> {
+    client.download(path, None).map_err(|error| match http::status(&error) {
+        Some(401 | 403) if !client.has_token() => anyhow!("{error}; {}", token::advice(permit, false)),
+        _ => error,
+    })
 }
 
 /// Whether `runs` has one that passed before `run` began.

@@ -34,6 +34,14 @@ fn what_cannot_be_found_says_why() {
 }
 
 #[test]
+fn an_api_out_of_reach_is_named_with_a_hint() {
+    let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let mock = Mock::github();
+    let run = mock.command("").env("GITHUB_API_URL", format!("http://{closed}")).run();
+    run.expect(4).has(&format!("cannot reach {closed}: Connection refused")).has("hint: check the network");
+}
+
+#[test]
 fn a_forks_clone_finds_its_pull_request_upstream() {
     let mock = Mock::github();
     mock.sandbox

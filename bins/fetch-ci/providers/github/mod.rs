@@ -13,10 +13,10 @@ use curbs::policy::ci::CiRepository;
 use serde::de::DeserializeOwned;
 
 use super::archive::{self, MAX_ARCHIVE_BYTES};
-use super::{Branch, Gaps, MAX_PAGES, MAX_SOURCE_BYTES, Provider, has_earlier_green};
+use super::{Branch, Gaps, MAX_SOURCE_BYTES, Provider, download_log, has_earlier_green};
 use crate::http::{self, Client, encode, read_up_to};
 use crate::model::{Annotation, Check, Comparison, Job, ReportedTest, Run, Selector, Subject};
-use crate::token::{self, Token};
+use crate::token::Token;
 
 const HEADERS: &[(&str, &str)] = &[("accept", "application/vnd.github+json"), ("x-github-api-version", "2022-11-28")];
 const MAX_ARTIFACTS: usize = 6;
@@ -40,13 +40,7 @@ impl<'a> GitHub<'a> {
     }
 
     fn list<Page: DeserializeOwned, T>(&self, path: &str, items: impl Fn(Page) -> Vec<T>) -> Result<Vec<T>> {
-        let mut all = Vec::new();
-        let ended = self.client.pages(&format!("{}{path}", self.base), MAX_PAGES, |page| {
-            all.extend(items(page));
-            true
-        })?;
-        ensure!(ended, "the list has more than {MAX_PAGES} pages");
-        Ok(all)
+        self.client.list(&format!("{}{path}", self.base), items)
     }
 
     fn read_artifact(&self, artifact: &wire::Artifact, failures: &mut Vec<curbs::failures::Failure>) -> Result<()> {
@@ -99,12 +93,11 @@ impl Provider for GitHub<'_> {
     }
 
     fn log(&self, _: &Run, job: &Job) -> Result<Box<dyn Read>> {
-        let log = self.client.download(&format!("{}/actions/jobs/{}/logs", self.base, job.id), None);
+        let log = download_log(&self.client, &self.permit, &format!("{}/actions/jobs/{}/logs", self.base, job.id));
         log.map_err(|error| match http::status(&error) {
             // The message that comes with it is "Server Error".
             Some(410) => anyhow!("it has expired (410)"),
             Some(404) => anyhow!("there is none (404): it was deleted, never written, or is not ready yet"),
-            Some(401 | 403) if !self.client.has_token() => anyhow!("{error}; {}", token::advice(&self.permit, false)),
             _ => error,
         })
     }

@@ -7,16 +7,18 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result};
 use curbs::policy::Policy;
 use curbs::policy::ci::CiRepository;
 use serde::de::DeserializeOwned;
 
-use super::{Branch, Gaps, MAX_PAGES, MAX_SOURCE_BYTES, Provider, has_earlier_green, optional};
-use crate::http::{self, Client, encode, read_up_to};
-use crate::model::{Annotation, Check, Comparison, Job, ReportedTest, Run, Selector, State, Subject, Trigger};
-use crate::model::{PullRequest, is_commit_id};
-use crate::token::{self, Token};
+use super::{Branch, Gaps, MAX_SOURCE_BYTES, Provider, download_log, has_earlier_green, optional};
+use crate::http::{Client, encode, read_up_to};
+use crate::model::{
+    Annotation, Check, Comparison, Job, Kind, PullRequest, ReportedTest, Run, Selector, State, Subject, Trigger,
+    is_commit_id,
+};
+use crate::token::Token;
 
 /// The most pipelines that one subject has, counting those downstream.
 const MAX_PIPELINES: usize = 20;
@@ -47,13 +49,7 @@ impl<'a> GitLab<'a> {
     }
 
     fn list(&self, project: &str, rest: &str) -> Result<Vec<wire::Job>> {
-        let mut all = Vec::new();
-        let ended = self.client.pages(&self.path(project, rest), MAX_PAGES, |page: Vec<wire::Job>| {
-            all.extend(page);
-            true
-        })?;
-        ensure!(ended, "the list has more than {MAX_PAGES} pages");
-        Ok(all)
+        self.client.list(&self.path(project, rest), |page| page)
     }
 
     /// The latest of each trigger job. Newer releases call the list `trigger_jobs`.
@@ -195,7 +191,7 @@ impl Provider for GitLab<'_> {
             if has_pipeline {
                 let reason =
                     format!("its pipeline was not read: it is outside `orgs`, or past the first {MAX_PIPELINES}");
-                job.cause = Some((crate::model::Kind::OutsideCheck, reason));
+                job.cause = Some((Kind::OutsideCheck, reason));
             }
             jobs.push(job);
         }
@@ -219,11 +215,7 @@ impl Provider for GitLab<'_> {
     }
 
     fn log(&self, run: &Run, job: &Job) -> Result<Box<dyn Read>> {
-        let log = self.client.download(&self.path(&run.repository, &format!("/jobs/{}/trace", job.id)), None);
-        log.map_err(|error| match http::status(&error) {
-            Some(401 | 403) if !self.client.has_token() => anyhow!("{error}; {}", token::advice(&self.permit, false)),
-            _ => error,
-        })
+        download_log(&self.client, &self.permit, &self.path(&run.repository, &format!("/jobs/{}/trace", job.id)))
     }
 
     fn failed_tests(&self, run: &Run, _: &[&Job], gaps: &mut Gaps) -> Result<Vec<ReportedTest>> {

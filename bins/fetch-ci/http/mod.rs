@@ -1,5 +1,7 @@
 //! GET requests to one API. The token goes to that API's origin and nowhere else.
 
+mod origin;
+
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::fmt;
@@ -7,19 +9,22 @@ use std::io::Read;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use curbs::Error;
-use curbs::output::{Progress, sanitize, words};
+use curbs::output::{Progress, words};
 use curbs::policy::ci::CiRepository;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::de::DeserializeOwned;
-use ureq::http::{Response, Uri};
+use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
+use self::origin::Origin;
 use crate::token::Token;
 
 const MAX_JSON: u64 = 64 << 20;
+/// The most pages of 100 jobs or checks that are read of one list.
+const MAX_PAGES: usize = 50;
 const MAX_REDIRECTS: usize = 5;
 const MAX_TRIES: u32 = 3;
 /// The most time that one fetch spends between retries. GitHub asks for a minute when it names no time.
@@ -144,6 +149,17 @@ impl Client {
         Ok(false)
     }
 
+    /// The items of every page of a list.
+    pub fn list<Page: DeserializeOwned, T>(&self, path: &str, items: impl Fn(Page) -> Vec<T>) -> Result<Vec<T>> {
+        let mut all = Vec::new();
+        let ended = self.pages(path, MAX_PAGES, |page| {
+            all.extend(items(page));
+            true
+        })?;
+        ensure!(ended, "the list has more than {MAX_PAGES} pages");
+        Ok(all)
+    }
+
     /// The body of a log, artifact or file, wherever the API redirects to.
     pub fn download(&self, path: &str, accept: Option<&str>) -> Result<Box<dyn Read>> {
         let response = self.follow(&format!("{}{path}", self.api), accept.map(|accept| ("accept", accept)))?;
@@ -216,7 +232,9 @@ impl Client {
             }
             self.requests.set(self.requests.get() + 1);
             let backoff = Duration::from_millis(250 << tries);
-            let (error, pause) = match request.call() {
+            let reply = request.call();
+            let api_answered = trusted && reply.is_ok();
+            let (error, pause) = match reply {
                 Ok(response) if response.status().as_u16() < 400 => return Ok(response),
                 Ok(response) => self.refusal(response, origin, backoff),
                 Err(error) => unreachable_origin(&error, origin, trusted, backoff),
@@ -228,7 +246,7 @@ impl Client {
                     std::thread::sleep(pause);
                 }
                 None => {
-                    if let Some(limit) = error.downcast_ref::<Error>().filter(|_| trusted) {
+                    if let Some(limit) = error.downcast_ref::<Error>().filter(|_| api_answered) {
                         self.exhausted.replace(Some(limit.clone()));
                     }
                     return Err(error);
@@ -265,7 +283,7 @@ impl Client {
         let said = ["message", "error_description", "error"].iter().find_map(|key| body[key].as_str());
         let said = said.unwrap_or_default();
         let said = self.token.as_ref().map_or_else(|| said.to_owned(), |token| token.hide_in(said));
-        let mut message = words::clip(&sanitize(&said).replace('\n', " "), 200);
+        let mut message = words::one_line(&said, 200);
         if let Some(needed) = header(response, "x-accepted-github-permissions").filter(|_| response.status() == 403) {
             message += &format!("; the token needs {needed}");
         }
@@ -281,10 +299,15 @@ type Setback = (anyhow::Error, Option<Duration>);
 fn unreachable_origin(error: &ureq::Error, origin: &Origin, is_api: bool, backoff: Duration) -> Setback {
     use std::io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
     let dropped = matches!(error, ureq::Error::Io(io) if [BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof].contains(&io.kind()));
-    // This one quotes the URL, which may be signed.
-    let cause = if let ureq::Error::BadUri(_) = error { "bad address".to_owned() } else { error.to_string() };
+    let cause = match error {
+        // This one quotes the URL, which may be signed.
+        ureq::Error::BadUri(_) => "bad address".to_owned(),
+        ureq::Error::Io(cause) => cause.to_string(),
+        other => other.to_string(),
+    };
     let advice = if is_api { "" } else { "; a sandbox must allow this download host besides the API's" };
-    (anyhow!("cannot reach {origin}: {cause}{advice}"), dropped.then_some(backoff))
+    let error = Error::no_answer(format!("cannot reach {origin}: {cause}{advice}"));
+    (error.hint("check the network, and any proxy or sandbox").into(), dropped.then_some(backoff))
 }
 
 /// All of a body, or an error if it is over `limit` bytes.
@@ -302,34 +325,4 @@ fn parse<T: DeserializeOwned>(document: &Document, path: &str) -> Result<T> {
 
 fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a str> {
     response.headers().get(name)?.to_str().ok()
-}
-
-#[derive(PartialEq, Eq)]
-struct Origin {
-    secure: bool,
-    /// The host, with its port unless that is the scheme's own.
-    address: String,
-}
-
-impl Origin {
-    fn of(url: &str) -> Result<Self> {
-        let read = || {
-            let uri: Uri = url.parse().ok()?;
-            let secure = uri.scheme_str().filter(|scheme| ["http", "https"].contains(scheme))? == "https";
-            let address = uri.authority()?.as_str().to_ascii_lowercase();
-            let address = address.strip_suffix(if secure { ":443" } else { ":80" }).unwrap_or(&address);
-            (!address.contains('@')).then(|| Self { secure, address: address.to_owned() })
-        };
-        read().context("the server pointed to something that is not a plain http(s) URL")
-    }
-
-    fn url(&self, path: &str) -> String {
-        format!("{}://{}{path}", if self.secure { "https" } else { "http" }, self.address)
-    }
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.address)
-    }
 }
