@@ -12,7 +12,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::arguments::rerun_with;
-use crate::client::{self, Operation, Paging};
+use crate::client::{self, Operation, Paging, Service};
 use crate::fields::is_blank;
 use crate::session::{Answer, Context, Origin, Session};
 use crate::{compact, operations, parameters};
@@ -27,6 +27,7 @@ pub fn run(context: &Context, service: &str, words: &[String]) -> Result<Exit> {
         Some((word, _)) if is_help(word) || word == "help" => return operations::list(context, Some(service)),
         Some(call) => call,
         None => {
+            Service::load(service)?;
             bail!(Error::usage(format!("{service} needs an operation")).hint(format!("safe-aws operations {service}")))
         }
     };
@@ -48,7 +49,7 @@ pub fn run(context: &Context, service: &str, words: &[String]) -> Result<Exit> {
         checked => required.and(checked)?,
     }
 
-    let is_one_page = context.paging.no_paginate || turns_pages(&operation, &parameters);
+    let is_one_page = context.paging.no_paginate || operation.paginator_for(&parameters).is_none();
     ensure!(
         !is_one_page || operation.paginator.is_none() || paging_flags(&context.paging).is_empty(),
         Error::usage("--max-items, --page-size and --starting-token do not go with the API's own token or limit")
@@ -79,12 +80,6 @@ fn check_service(word: &str) -> Result<()> {
         }
         _ => Ok(()),
     }
-}
-
-/// With the API's own token or limit, the caller is turning the pages, as in the AWS CLI.
-fn turns_pages(operation: &Operation, parameters: &Value) -> bool {
-    let Some(paginator) = &operation.paginator else { return true };
-    paginator.input_token.iter().chain(&paginator.limit_key).any(|name| !parameters[name].is_null())
 }
 
 fn paging_flags(flags: &PagingFlags) -> Vec<String> {

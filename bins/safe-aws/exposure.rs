@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::client::Service;
-use crate::fields::{Fields, name_tag};
+use crate::fields::{Fields, joined, name_tag};
 use crate::ingress::{Rule, is_world};
 use crate::session::{Context, Gaps, Origin, Session};
 
@@ -111,14 +111,15 @@ impl Users {
         let interfaces = list("ec2", "describe-network-interfaces", "NetworkInterfaces", "network interfaces");
 
         for instance in reservations.iter().flatten().flat_map(|reservation| reservation["Instances"].items()) {
-            let description = words([Some("instance".into()), name_tag(instance), instance["State"]["Name"].maybe()]);
+            let description =
+                joined([Some("instance".into()), name_tag(instance), instance["State"]["Name"].maybe()], " ");
             let addresses = [&instance["PublicIpAddress"], &instance["Ipv6Address"]];
             if instance["State"]["Name"] != "terminated" {
                 self.add(&instance["SecurityGroups"], &instance["InstanceId"], description, &addresses);
             }
         }
         for database in databases.iter().flatten() {
-            let description = words([Some("database".into()), database["Engine"].maybe()]);
+            let description = joined([Some("database".into()), database["Engine"].maybe()], " ");
             let address = (database["PubliclyAccessible"] == true).then(|| &database["Endpoint"]["Address"]);
             self.add(
                 &database["VpcSecurityGroups"],
@@ -145,7 +146,7 @@ impl Users {
         let balancer = interface["Description"].text().strip_prefix("ELB ").and_then(|name| name.split('/').nth(1));
         let owner = interface["Attachment"]["InstanceId"].maybe().or(balancer.map(str::to_owned));
         let id = owner.map_or_else(|| interface["NetworkInterfaceId"].clone(), Value::from);
-        let description = words([interface["InterfaceType"].maybe(), interface["Description"].maybe()]);
+        let description = joined([interface["InterfaceType"].maybe(), interface["Description"].maybe()], " ");
         let mut addresses = vec![&interface["Association"]["PublicIp"]];
         addresses.extend(interface["Ipv6Addresses"].items().iter().map(|address| &address["Ipv6Address"]));
         self.add(&interface["Groups"], &id, description, &addresses);
@@ -168,10 +169,6 @@ impl Users {
     }
 }
 
-fn words(words: impl IntoIterator<Item = Option<String>>) -> String {
-    words.into_iter().flatten().collect::<Vec<_>>().join(" ").replace('\n', " ")
-}
-
 impl Report for Exposure {
     fn render(&self, page: &mut Page) {
         let Self { origin, groups_checked, open, .. } = self;
@@ -188,7 +185,7 @@ impl Report for Exposure {
 
 impl Exposure {
     fn describe(&self, group: &Group) -> String {
-        let mut lines = vec![words([Some(group.id.clone()), Some(group.name.clone()), group.vpc.clone()])];
+        let mut lines = vec![joined([Some(group.id.clone()), Some(group.name.clone()), group.vpc.clone()], " ")];
         lines.extend(group.rules.iter().map(|rule| format!("  {rule}")));
         lines.extend(group.used_by.iter().take(self.users_shown).map(|user| match &user.public_addresses[..] {
             [] => format!("  used by {} ({})", user.id, user.description),

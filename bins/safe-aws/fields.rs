@@ -64,3 +64,8 @@ pub fn short_name(arn: &str) -> &str {
 pub fn name_tag(resource: &Value) -> Option<String> {
     resource["Tags"].items().iter().find(|tag| tag["Key"] == "Name")?["Value"].maybe()
 }
+
+/// Joins the parts that are there, on one line.
+pub fn joined(parts: impl IntoIterator<Item = Option<String>>, separator: &str) -> String {
+    parts.into_iter().flatten().collect::<Vec<_>>().join(separator).replace('\n', " ")
+}

@@ -6,7 +6,6 @@ use curbs::output;
 use serde_json::Value;
 
 use crate::client::{self, Service};
-use crate::format::pretty;
 use crate::operations::api_name;
 use crate::session::Context;
 
@@ -43,7 +42,7 @@ pub fn run(context: &Context, services: &[String], all: bool) -> Result<Exit> {
     let count = documents.len();
     let policy = if count == 1 { documents.remove(0) } else { Value::Array(documents) };
     // Half a policy is of no use, so the budget does not apply.
-    output::print_generated(&pretty(&*context.printer.select(&policy)?)?)?;
+    context.printer.output().unlimited().print_indented(&*context.printer.select(&policy)?)?;
     if count > 1 {
         output::warn(&format!("[this is an array of {count} policies, each within IAM's limit for a managed policy]"));
     }

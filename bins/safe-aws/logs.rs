@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, VecDeque};
 use anyhow::Result;
 use curbs::cli::safe_aws::{Format, LineFormat, Tail};
 use curbs::output::words::{clip, count};
-use curbs::output::{self, Page, Report};
+use curbs::output::{self, Page, Report, fit};
 use curbs::{Error, Exit};
-use jiff::{SignedDuration, Timestamp, civil};
+use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -38,21 +38,9 @@ impl Event {
     }
 }
 
-/// Reads `--since`: a time ago, such as `10m`, or a date or time, in UTC unless it has an offset.
 pub fn parse_since(text: &str) -> Result<Timestamp> {
-    let ago = || {
-        let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
-        let units = [("s", 1), ("m", 60), ("h", 3600), ("d", 86_400), ("w", 604_800)];
-        let seconds = number.parse::<i64>().ok()?.checked_mul(units.iter().find(|(name, _)| *name == unit)?.1)?;
-        let since = Timestamp::now().checked_sub(SignedDuration::from_secs(seconds)).ok()?;
-        Some(since.max(Timestamp::UNIX_EPOCH))
-    };
-    let in_utc = || jiff::tz::Offset::UTC.to_timestamp(text.parse::<civil::DateTime>().ok()?).ok();
-    let mistake = || {
-        Error::usage(format!("--since: {text:?} is not a time"))
-            .hint("write 30s, 10m, 2h, 1d, 1w or 2026-01-02T03:04:05Z")
-    };
-    Ok(ago().or_else(|| text.parse().ok()).or_else(in_utc).ok_or_else(mistake)?)
+    let mistake = |advice| Error::usage(format!("--since: {text:?} is not a time")).hint(advice);
+    Ok(curbs::cli::since(text).map_err(mistake)?)
 }
 
 /// The names of a group's streams, the most recently written first.
@@ -129,7 +117,9 @@ pub fn tail(context: &Context, flags: &Tail) -> Result<Exit> {
         return printer.output().print(&recent);
     }
     // Elsewhere a cut takes from the end, so it is made here first.
-    recent.keep_newest(budget.saturating_sub(1000), |event| json!(event).to_string().len() + 1);
+    let sizes = recent.events.iter().rev().map(|event| json!(event).to_string().len() + 1);
+    let kept = fit::leading(sizes, budget.saturating_sub(1000));
+    recent.events.drain(..recent.events.len() - kept);
     if printer.format() == Some(Format::Text) && !printer.has_query() {
         printer.lines(&recent.events.iter().map(|event| cli_line(event, flags.line_format)).collect::<String>())?;
     } else {
@@ -149,17 +139,6 @@ fn cli_line(Event { time, stream, message }: &Event, format: LineFormat) -> Stri
     }
 }
 
-impl Recent<'_> {
-    fn keep_newest(&mut self, room: usize, size: impl Fn(&Event) -> usize) {
-        let kept = newest_that_fit(self.events.iter().map(size), room);
-        self.events.drain(..self.events.len() - kept);
-    }
-}
-
-fn newest_that_fit(sizes: impl DoubleEndedIterator<Item = usize>, room: usize) -> usize {
-    sizes.rev().scan(room, |room, size| room.checked_sub(size).map(|left| *room = left)).count()
-}
-
 impl Report for Recent<'_> {
     fn render(&self, page: &mut Page) {
         let Self { origin, group, total, events, .. } = self;
@@ -175,7 +154,7 @@ impl Report for Recent<'_> {
         let longest_heading =
             events.iter().map(|event| &event.stream).collect::<BTreeSet<_>>().into_iter().map(String::len).max();
         let room = page.room().saturating_sub(longest_heading.unwrap_or(0) + 100 + page.whole().len());
-        let first = events.len() - newest_that_fit((0..events.len()).map(size), room);
+        let first = events.len() - fit::leading((0..events.len()).rev().map(size), room);
         for at in first..events.len() {
             let heading = if at == first || names_stream(at) { heading(&events[at]) } else { String::new() };
             page.line(heading + &lines[at]);

@@ -43,7 +43,7 @@ pub(super) fn collect(
     paging: &Paging,
     mut fetch: impl FnMut(&Value) -> Result<Value>,
 ) -> Result<Value> {
-    let Some(paginator) = operation.paginator.as_ref().filter(|paginator| !paginator.is_manual(parameters)) else {
+    let Some(paginator) = operation.paginator_for(parameters) else {
         ensure!(
             paging.max_items.is_none() && paging.page_size.is_none() && paging.starting_token.is_none(),
             Error::usage(format!("--max-items, --page-size and --starting-token do not apply to this `{operation}`"))
@@ -88,11 +88,6 @@ pub(super) fn collect(
 }
 
 impl Paginator {
-    /// Whether the caller is turning the pages.
-    fn is_manual(&self, parameters: &Value) -> bool {
-        self.input_token.iter().chain(&self.limit_key).any(|name| !parameters[name].is_null())
-    }
-
     /// Where to start, and how many items to pass over there. The API's own token is taken too.
     fn read_token(&self, text: Option<&str>) -> (Map<String, Value>, usize) {
         let decoded = text.and_then(|text| serde_json::from_slice::<Value>(&base64::decode(text).ok()?).ok());
@@ -150,6 +145,13 @@ impl Paginator {
 }
 
 impl Operation {
+    /// None if the parameters hold the API's own token or limit: then the caller is turning the pages.
+    pub fn paginator_for(&self, parameters: &Value) -> Option<&Paginator> {
+        let paginator = self.paginator.as_ref()?;
+        let mut names = paginator.input_token.iter().chain(&paginator.limit_key);
+        names.all(|name| parameters[name].is_null()).then_some(paginator)
+    }
+
     /// The flags and values that fetch what follows an answer of one page; none if it is the last.
     pub fn next_page(&self, answer: &Value) -> Vec<(String, String)> {
         let token = match &self.paginator {

@@ -10,6 +10,7 @@ use serde_json::{Map, Value, json};
 use super::catalogue::Place;
 use super::check::is_host_label;
 use super::protocol::scalar::url_encode;
+use crate::fields::Fields;
 
 /// Parameters and assigned names. An unset one is absent or null.
 type Scope = Map<String, Value>;
@@ -25,9 +26,9 @@ impl Partitions {
 
     /// The partition that has this region, or has regions named like it.
     pub fn of(&self, region: &str) -> Option<&Value> {
-        let lists = |partition: &&Value| items(&partition["regions"]).iter().any(|known| known == region);
+        let lists = |partition: &&Value| partition["regions"].items().iter().any(|known| known == region);
         let resembles = |partition: &&Value| {
-            let pattern = RegexBuilder::new(text(&partition["regionRegex"])).unicode(false).build();
+            let pattern = RegexBuilder::new(partition["regionRegex"].text()).unicode(false).build();
             pattern.is_ok_and(|pattern| pattern.is_match(region.as_bytes()))
         };
         Some(&self.0.iter().find(lists).or_else(|| self.0.iter().find(resembles))?["outputs"])
@@ -48,8 +49,8 @@ struct Run<'a> {
 impl Run<'_> {
     /// A rule sets each name before it uses it, so one that fails need not unset them.
     fn first_match(&mut self, rules: &Value) -> Result<Value> {
-        'rules: for rule in items(rules) {
-            for condition in items(&rule["conditions"]) {
+        'rules: for rule in rules.items() {
+            for condition in rule["conditions"].items() {
                 let value = self.value(condition)?;
                 if value.is_null() || value == false {
                     continue 'rules;
@@ -59,7 +60,7 @@ impl Run<'_> {
                 }
             }
             if let Some(error) = rule.get("error") {
-                bail!(Error::usage(format!("there is no endpoint for this call: {}", text(&self.value(error)?))));
+                bail!(Error::usage(format!("there is no endpoint for this call: {}", self.value(error)?.text())));
             }
             return match rule.get("endpoint") {
                 Some(endpoint) => self.value(endpoint),
@@ -74,8 +75,8 @@ impl Run<'_> {
             Value::String(template) => Ok(self.fill(template)?.into()),
             Value::Array(items) => items.iter().map(|item| self.value(item)).collect(),
             Value::Object(object) => match (object.get("ref"), object.get("fn")) {
-                (Some(name), _) => Ok(self.scope.get(text(name)).cloned().unwrap_or_default()),
-                (_, Some(function)) => self.call(text(function), &self.value(&expression["argv"])?),
+                (Some(name), _) => Ok(self.scope.get(name.text()).cloned().unwrap_or_default()),
+                (_, Some(function)) => self.call(function.text(), &self.value(&expression["argv"])?),
                 _ => object.iter().map(|(key, value)| Ok((key, self.value(value)?))).collect(),
             },
             _ => Ok(expression.clone()),
@@ -89,7 +90,7 @@ impl Run<'_> {
         for part in parts {
             let (slot, rest) = part.split_once('}').context("an endpoint rule has an open brace")?;
             let (name, path) = slot.split_once('#').unwrap_or((slot, ""));
-            filled += self.scope.get(name).map_or("", |value| text(attribute(value, path)));
+            filled += self.scope.get(name).map_or("", |value| attribute(value, path).text());
             filled += rest;
         }
         Ok(filled)
@@ -97,37 +98,30 @@ impl Run<'_> {
 
     fn call(&self, function: &str, arguments: &Value) -> Result<Value> {
         let (first, second) = (&arguments[0], &arguments[1]);
-        let labels_pass =
-            |pass: fn(&str) -> bool| if second == true { text(first).split('.').all(pass) } else { pass(text(first)) };
+        let labels_pass = |pass: fn(&str) -> bool| {
+            if second == true { first.text().split('.').all(pass) } else { pass(first.text()) }
+        };
         Ok(match function {
             "isSet" => (!first.is_null()).into(),
             "not" => (first.is_null() || first == false).into(),
             "booleanEquals" | "stringEquals" => (first == second).into(),
-            "getAttr" => attribute(first, text(second)).clone(),
+            "getAttr" => attribute(first, second.text()).clone(),
             "substring" => substring(arguments).into(),
-            "uriEncode" => url_encode(text(first)).into(),
-            "parseURL" => parse_url(text(first)).into(),
+            "uriEncode" => url_encode(first.text()).into(),
+            "parseURL" => parse_url(first.text()).into(),
             "isValidHostLabel" => labels_pass(is_host_label).into(),
-            "aws.parseArn" => parse_arn(text(first)).into(),
+            "aws.parseArn" => parse_arn(first.text()).into(),
             "aws.partition" => {
-                self.partitions.of(text(first)).or_else(|| self.partitions.of("us-east-1")).cloned().into()
+                self.partitions.of(first.text()).or_else(|| self.partitions.of("us-east-1")).cloned().into()
             }
             "aws.isVirtualHostableS3Bucket" => {
-                let bucket = text(first);
+                let bucket = first.text();
                 let plain = !bucket.contains(char::is_uppercase) && bucket.parse::<IpAddr>().is_err();
                 (plain && (3..=63).contains(&bucket.len()) && labels_pass(is_host_label)).into()
             }
             _ => bail!("an endpoint rule calls the unknown function {function}"),
         })
     }
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }
 
 /// Follows a path such as `resourceId[1]`.

@@ -3,8 +3,8 @@
 use std::borrow::Borrow;
 use std::collections::HashMap;
 
-use curbs::output::Page;
 use curbs::output::words::rerun_without_budget;
+use curbs::output::{Page, fit};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -108,9 +108,7 @@ pub fn fit(noun: &str, keep: Keep, rows: &[String], page: &mut Page) {
         page.list(noun, rows);
         return;
     }
-    let mut room = page.room();
-    let fits = |row: &&String| room.checked_sub(row.len() + 1).map(|left| room = left).is_some();
-    let skipped = rows.len() - rows.iter().rev().take_while(fits).count();
+    let skipped = rows.len() - fit::leading(rows.iter().rev().map(|row| row.len() + 1), page.room());
     rows[skipped..].iter().for_each(|row| page.line(row));
     if skipped > 0 {
         page.cut(format!("the oldest {skipped} of {} {noun}", rows.len()), rerun_without_budget());

@@ -30,14 +30,14 @@ fn write_fields<'a>(lines: &mut Vec<String>, fields: impl Iterator<Item = (&'a S
         if !is_text_block && (is_scalar(field) || inline.len() <= INLINE) {
             // The writer would take `nextToken: …` for a secret. Tokens that are secret are masked by now.
             let colon = if key.ends_with("Token") { "" } else { ":" };
-            lines.push(format!("{indent}{}{colon} {inline}", one_line(key)));
+            lines.push(format!("{indent}{}{colon} {inline}", escaped(key)));
         } else {
             blocks.push((inline.len(), key, field));
         }
     }
     blocks.sort_by_key(|(size, ..)| *size);
     for (_, key, field) in blocks {
-        lines.push(format!("{indent}{}:", one_line(key)));
+        lines.push(format!("{indent}{}:", escaped(key)));
         write_block(lines, field, &format!("{indent}  "));
     }
 }
@@ -71,15 +71,15 @@ pub fn row(value: &Value) -> String {
 pub fn cell(value: &Value) -> String {
     match value {
         _ if is_blank(value) => "-".to_owned(),
-        Value::String(text) => one_line(text),
+        Value::String(text) => escaped(text),
         Value::Array(items) => {
             let nested = |item: &Value| if item.is_array() { format!("[{}]", cell(item)) } else { cell(item) };
             named_values(value).unwrap_or_else(|| items.iter().map(nested).collect()).join(", ")
         }
         Value::Object(fields) => {
             let pair = |(key, field): (&String, &Value)| match field {
-                Value::Array(items) if items.len() > 1 => format!("{}=[{}]", one_line(key), cell(field)),
-                _ => format!("{}={}", one_line(key), cell(field)),
+                Value::Array(items) if items.len() > 1 => format!("{}=[{}]", escaped(key), cell(field)),
+                _ => format!("{}={}", escaped(key), cell(field)),
             };
             let pairs: Vec<_> = fields.iter().filter(|(_, field)| !is_blank(field)).map(pair).collect();
             format!("{{{}}}", pairs.join(", "))
@@ -99,6 +99,6 @@ fn named_values(list: &Value) -> Option<Vec<String>> {
 }
 
 /// Fetched text must not pass for another column or row.
-fn one_line(text: &str) -> String {
+fn escaped(text: &str) -> String {
     if text.contains(['\n', '\t']) { text.trim_end().replace('\n', "\\n").replace('\t', " ") } else { text.to_owned() }
 }

@@ -12,7 +12,6 @@ use curbs::cli::safe_aws::{Format, Shaping};
 use curbs::output::{self, DEFAULT_BUDGET, Output, Page, Report};
 use serde::Serialize;
 use serde_json::Value;
-use serde_json::ser::{PrettyFormatter, Serializer};
 
 use crate::compact;
 use crate::query::Query;
@@ -62,43 +61,21 @@ impl Printer {
         Ok(report.exit())
     }
 
-    /// Prints a value whose strings are already sanitized.
     pub fn value(&self, title: &str, value: &Value) -> Result<Exit> {
         match self.format {
-            Some(Format::Json) => self.json(value),
+            // The AWS CLI prints nothing for an empty answer.
+            Some(Format::Json) if value.as_object().is_some_and(serde_json::Map::is_empty) => Ok(Exit::Done),
+            Some(Format::Json) => self.output().print_indented(value).and(Ok(Exit::Done)),
             Some(Format::Text) => self.lines(&text::render(value)),
             Some(Format::Table) => self.lines(&table::render(title, value)),
             None => self.output().print(&Bare(value)),
         }
     }
 
-    /// Prints, with no heading, text whose fetched parts are already sanitized.
+    /// Prints text with no heading.
     pub fn lines(&self, text: &str) -> Result<Exit> {
-        // A page cuts and defuses, at the price of redacting it all a second time.
-        let needs_page = text.len() > self.output().budget() || output::defuse(text) != text;
-        if needs_page { self.output().print(&Lines(text)) } else { output::print_generated(text) }
+        self.output().print(&Lines(text))
     }
-
-    fn json(&self, value: &Value) -> Result<Exit> {
-        if value.as_object().is_some_and(serde_json::Map::is_empty) {
-            return Ok(Exit::Done);
-        }
-        let text = pretty(value)?;
-        if text.len() > self.output().budget() {
-            // The form of --json stays valid when it is cut.
-            return Output::new(OutputFlags { json: true, ..self.flags }, 0).print(&Bare(value));
-        }
-        // Redacting again, now that keys stand beside values, would take `NextToken` for a secret.
-        output::print_generated(&text)
-    }
-}
-
-/// JSON indented as the AWS CLI does it, and inert in a CI job's log.
-pub fn pretty(value: &Value) -> Result<String> {
-    let mut bytes = Vec::new();
-    value.serialize(&mut Serializer::with_formatter(&mut bytes, PrettyFormatter::with_indent(b"    ")))?;
-    bytes.push(b'\n');
-    Ok(String::from_utf8(bytes)?.replace("##[", "##\\u005b"))
 }
 
 #[derive(Serialize)]

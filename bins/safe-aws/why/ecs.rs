@@ -7,9 +7,9 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::{LOG_LINES, LogEnd, Repeated, environment_line, gist, joined};
+use super::{LOG_LINES, LogEnd, Repeated, environment_line, gist};
 use crate::client::{Service, error_code};
-use crate::fields::{Fields, clock, short_name};
+use crate::fields::{Fields, clock, joined, short_name};
 use crate::logs::{last_events, newest_streams};
 use crate::session::{Context, Gaps, Origin, Session};
 

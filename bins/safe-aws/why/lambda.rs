@@ -6,9 +6,9 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::{LINE_LIMIT, LOG_LINES, LogEnd, Repeated, environment_line, gist, joined};
+use super::{LINE_LIMIT, LOG_LINES, LogEnd, Repeated, environment_line, gist};
 use crate::client::{Operation, Service, error_code};
-use crate::fields::{Fields, clock};
+use crate::fields::{Fields, clock, joined};
 use crate::logs::{Event, last_events, newest_streams, parse_since};
 use crate::session::{Context, Gaps, Origin, Session};
 

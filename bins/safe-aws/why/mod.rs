@@ -13,6 +13,7 @@ use curbs::output::Page;
 use serde::Serialize;
 
 use crate::compact::{Keep, fit};
+use crate::fields::joined;
 use crate::logs::Event;
 use crate::session::Context;
 
@@ -86,11 +87,6 @@ impl<T> Repeated<T> {
 fn gist(message: &str) -> Vec<String> {
     let varies = |word: &&str| word.len() > 7 && word.contains(|c: char| c.is_ascii_digit());
     message.split_whitespace().filter(|word| !varies(word)).map(str::to_owned).collect()
-}
-
-/// Joins the parts that are there.
-fn joined(parts: impl IntoIterator<Item = Option<String>>, separator: &str) -> String {
-    parts.into_iter().flatten().collect::<Vec<_>>().join(separator).replace('\n', " ")
 }
 
 /// `NAME=value, …`, where a value is masked unless the user's policy shows it.

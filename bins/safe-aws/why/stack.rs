@@ -7,9 +7,8 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::joined;
 use crate::client::{Operation, Service};
-use crate::fields::{Fields, clock};
+use crate::fields::{Fields, clock, joined};
 use crate::session::{Context, Gaps, Origin, Session};
 
 const STACK_TYPE: &str = "AWS::CloudFormation::Stack";

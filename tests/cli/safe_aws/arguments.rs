@@ -66,6 +66,7 @@ fn a_mistake_is_named_and_sends_nothing() {
         ("lamda list-functions", "lambda"),
         ("whoam", "did you mean whoami?"),
         ("ec2", "safe-aws operations ec2"),
+        ("lamda", "did you mean lambda?"),
         ("ec2 describe-instances --fitlers x", "did you mean --filters?"),
         ("ec2 describe-instances --regoin x", "did you mean --region?"),
         ("ec2 describe-instances --endp http://127.0.0.1:1", "has no --endp"),

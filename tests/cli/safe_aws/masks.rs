@@ -215,3 +215,22 @@ fn a_secret_may_be_a_number() {
         Aws::answering(json!({ "events": [{ "timestamp": 1, "message": r#"{"passcode":482913,"status":200}"# }] }));
     aws.run("logs tail g").expect(0).lacks("482913").has("200");
 }
+
+#[test]
+fn a_secret_that_a_query_puts_together_is_redacted() {
+    let aws = Aws::answering(json!({ "clusterArns": ["ghp_", "planted0".repeat(5)] }));
+    for form in ["", "--json", "--output json", "--output text", "--output table"] {
+        let call = format!(r#"ecs list-clusters --query "{{both: join('', clusterArns)}}" {form}"#);
+        let outcome = aws.run(&call).expect(0).lacks("planted").has("[redacted]");
+        assert!(!form.ends_with("json") || outcome.json() == json!({ "both": "[redacted]" }));
+    }
+}
+
+#[test]
+fn the_arn_of_a_secret_is_shown() {
+    let arn = "arn:aws:secretsmanager:eu-west-1:123456789012:secret:prod/db-a1B2c3";
+    let aws = Aws::answering(json!({ "SecretList": [{ "ARN": arn, "Name": "prod/db" }] }));
+    for form in ["", "--json", "--output json", "--output text", "--output table"] {
+        aws.run(&format!("secretsmanager list-secrets {form}")).expect(0).has(arn);
+    }
+}
