@@ -17,9 +17,14 @@ def text(x: float, y: float, words: str, style: str = "") -> str:
     return f'<text x="{x:.0f}" y="{y:.0f}" {style}>{escape(words)}</text>'
 
 
+def is_comparable(tools: Mapping[str, Any]) -> bool:
+    """An output too long to count would be drawn as the shortest."""
+    return len(tools) > 1 and all(measure["tokens"] is not None for measure in tools.values())
+
+
 def cases(results: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]]]:
     for name, result in results.items():
-        compared = ((case, tools) for case, tools in result["cases"].items() if len(tools) > 1)
+        compared = ((case, tools) for case, tools in result["cases"].items() if is_comparable(tools))
         for case, tools in islice(compared, CASES_PER_SUITE):
             yield f"{TITLES[name]}: {case}", tools
 
@@ -35,8 +40,8 @@ def render(results: Mapping[str, Any]) -> str:
             y += ROW
             shapes.append(text(24, y, tool))
             for key, (_, x) in COLUMNS.items():
-                longest = max(other[key] or 0 for other in tools.values())
-                length = BAR * (measure[key] or 0) / (longest or 1)
+                longest = max(other[key] for other in tools.values())
+                length = BAR * measure[key] / (longest or 1)
                 colour = PEER if index else OURS
                 shapes.append(f'<rect x="{x}" y="{y - 11}" width="{max(length, 1):.1f}" height="13" fill="{colour}"/>')
                 shapes.append(text(x + length + 6, y, number(measure[key])))

@@ -47,14 +47,14 @@ def calls(command: str, repo: Path) -> dict[str, Call]:
 def speed(bench: Bench) -> None:
     usual, large = generate(bench, 300, 8_000), generate(bench, 3_000, 80_000)
     for command in SMALL:
-        ours, git, rtk = bench.compare(command, calls(command, usual)).values()
+        ours, git, rtk = bench.compare(command, calls(command, usual), runs=101).values()
         bench.target(f"`{command}`: time over git's", ours.wall_ms - git.wall_ms, 4, "ms")
         if command in AGAINST_RTK:
             bench.target(f"`{command}`: time against rtk's", ours.wall_ms / rtk.wall_ms, 0.6, "x")
     for command in sorted(AGAINST_RTK):
         bench.compare(f"{command}, ten times the size", calls(command, large), runs=11)
     for command in SLOW:
-        ours, git, _ = bench.compare(f"{command}, 80,000 commits", calls(command, large), runs=3).values()
+        ours, git, _ = bench.compare(f"{command}, 80,000 commits", calls(command, large), runs=7).values()
         bench.target(f"`{command}`: time against git's", ours.wall_ms / git.wall_ms, 1.15, "x")
     endless = Call(["safe-git", "log", "-p"], large)
     stopped = bench.compare("log -p, 80,000 commits", {"safe-git": endless}, runs=5)["safe-git"]

@@ -36,7 +36,7 @@ def run(bench: Bench) -> None:
         for name, hook in hooks.items():
             if ('"deny"' in bench.output(hook)) != denied:
                 raise RuntimeError(f"{name} answers wrongly for the {case}")
-        results[case] = bench.compare(case, hooks)
+        results[case] = bench.compare(case, hooks, runs=41)
 
     ours = {case: results[case]["curbs"].wall_ms for case in USUAL}
     share = max(ours[case] / results[case]["cc-safety-net"].wall_ms for case in USUAL)

@@ -126,6 +126,9 @@ def measure_tokens(bench: Bench) -> None:
             peers = [Call(line.split(), project, env, codes=[0, 1, 100, 101]) for line in (runner.quiet, runner.rtk)]
             counts = [tokens(bench.output(call).encode()) for call in [ours, *peers]]
             bench.figure(f"Tokens, {name}, {case} (quiet-test / quiet mode / rtk)", " / ".join(map(str, counts)))
+            if name == "pytest" and case != "pass":
+                tools = {"quiet-test": ours, runner.quiet: peers[0], "rtk": peers[1]}
+                bench.compare(f"pytest, {case}", tools, runs=5)
             worst = max(worst, counts[0])
         bench.target(f"{case}, the most of any runner", worst, limit, "tokens")
 

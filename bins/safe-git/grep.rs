@@ -8,15 +8,17 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use curbs::cli::safe_git::Form;
+use curbs::files::without_dots;
 use curbs::git::{path_of, quoted};
+use curbs::output::words::some_of;
 use curbs::{Error, Exit};
 
-use crate::job::{Ended, Job, normalize};
+use crate::job::{Ended, Job};
 use crate::patch::Secrets;
 use crate::pathspecs;
 use crate::relay::{Contents, Relay, Sieve};
 use crate::revisions::{Folders, Revisions};
-use crate::text::{some_of, unquote};
+use crate::text::unquote;
 
 const NAME_START: &[u8] = b"\x1b[35m";
 const NAME_END: &[u8] = b"\x1b[m";
@@ -86,7 +88,7 @@ impl Matches<'_> {
         let after = |revision: &&OsStr| printed.strip_prefix(revision.as_encoded_bytes())?.strip_prefix(b":");
         let mut paths: Vec<_> = self.revisions.iter().filter_map(after).map(read).collect();
         paths.extend(paths.is_empty().then(|| read(printed)));
-        let is_linked = self.reads_worktree && self.job.is_behind_link(&normalize(&self.base.join(&paths[0])));
+        let is_linked = self.reads_worktree && self.job.is_behind_link(&without_dots(&self.base.join(&paths[0])));
         self.is_withheld = is_linked || paths.iter().any(|path| self.secrets.cover(path));
         self.withheld.extend(self.is_withheld.then(|| paths.swap_remove(0)));
         self.file = printed.to_vec();

@@ -2,10 +2,11 @@
 
 use std::ffi::OsStr;
 use std::ops::ControlFlow;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use curbs::cli::safe_git::Request;
+use curbs::files::without_dots;
 use curbs::git::{self, Repo};
 use curbs::output::{self, DEFAULT_BUDGET, Output, Page, Report, words};
 use curbs::policy::{Policy, SecretPaths};
@@ -44,7 +45,7 @@ impl<'a> Job<'a> {
 
     /// Where a typed path leads without following links, relative to the top if it is below it.
     pub fn locate(&self, typed: impl AsRef<Path>) -> PathBuf {
-        let whole = normalize(&self.repo.root().join(self.repo.prefix()).join(typed));
+        let whole = without_dots(&self.repo.root().join(self.repo.prefix()).join(typed));
         let is_top = |above: &&Path| {
             *above == self.repo.root() || above.canonicalize().is_ok_and(|real| real == self.repo.root())
         };
@@ -98,19 +99,6 @@ impl<'a> Job<'a> {
         ended.notices.extend(self.repo.caveats());
         print(self.request, body, ended)
     }
-}
-
-/// Drops `.` and `..` by the text alone, as git does.
-pub fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::ParentDir => drop(normal.pop()),
-            Component::CurDir => {}
-            _ => normal.push(component),
-        }
-    }
-    normal
 }
 
 /// The verdict of a run of git, and what the reader must be told about it.

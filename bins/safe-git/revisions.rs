@@ -8,9 +8,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use curbs::Error;
+use curbs::files::without_dots;
 use curbs::git::{path_of, records, stdout_of};
 
-use crate::job::{Job, normalize};
+use crate::job::Job;
 
 /// In SHA-1, and in SHA-256.
 const EMPTY_TREES: [&str; 2] =
@@ -169,7 +170,7 @@ impl Checker<'_> {
     fn path(&self, name: &Name) -> Option<PathBuf> {
         let path = name.path?;
         let is_relative = path.starts_with(b"./") || path.starts_with(b"../");
-        Some(if is_relative { self.job.locate(path_of(path)) } else { normalize(path_of(path)) })
+        Some(if is_relative { self.job.locate(path_of(path)) } else { without_dots(path_of(path)) })
     }
 
     fn kind(&mut self, name: &Name) -> Result<Kind> {

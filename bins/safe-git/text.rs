@@ -1,12 +1,11 @@
 //! Git's bytes as text, and the reverse of its quoting.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use curbs::git::path_of;
 use curbs::output::{clean, defuse, visible};
-use serde::Serializer;
 
 /// File contents for reading. What cannot be seen is spelled out, as it may be the very change.
 pub fn spelled(bytes: &[u8]) -> String {
@@ -62,28 +61,10 @@ pub fn unquote(printed: &[u8]) -> PathBuf {
     path_of(&bytes).to_owned()
 }
 
-/// Serializes a path that need not be UTF-8.
-pub fn lossy<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(&path.display())
-}
-
-pub fn lossy_if_any<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
-    match path {
-        Some(path) => lossy(path, serializer),
-        None => serializer.serialize_none(),
-    }
-}
-
-/// `a, b, c and 4 more`
-pub fn some_of(names: impl IntoIterator<Item = String>) -> String {
-    const NAMED: usize = 5;
-    let names: Vec<_> = names.into_iter().collect();
-    let more = if names.len() > NAMED { format!(" and {} more", names.len() - NAMED) } else { String::new() };
-    names[..names.len().min(NAMED)].join(", ") + &more
-}
-
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
     use super::*;
 
     #[test]

@@ -10,10 +10,10 @@ use ring::digest::{Context, SHA256};
 
 use super::{Repo, quoted, stdout_of};
 use crate::files;
+use crate::output::words;
 
 /// Git LFS reads no more than this of a pointer.
 const MAX_POINTER: usize = 1024;
-const MAX_NAMED: usize = 5;
 
 /// The files that look modified and have a filter.
 #[derive(Debug, Default)]
@@ -31,9 +31,8 @@ impl Unfiltered {
     }
 
     pub fn caveat(&self) -> Option<String> {
-        let mut names: Vec<_> = self.doubtful.iter().take(MAX_NAMED).map(|path| quoted(path)).collect();
-        names.extend((self.doubtful.len() > MAX_NAMED).then(|| format!("{} more", self.doubtful.len() - MAX_NAMED)));
-        (!names.is_empty()).then(|| format!("filter not run, so git may see these differently: {}", names.join(", ")))
+        let names = words::some_of(self.doubtful.iter().map(|path| quoted(path)));
+        (!names.is_empty()).then(|| format!("filter not run, so git may see these differently: {names}"))
     }
 }
 

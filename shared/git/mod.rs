@@ -22,7 +22,7 @@ use anyhow::{Result, ensure};
 pub use config::{Config, Setting};
 pub use filters::Unfiltered;
 pub use harden::{Git, disarmed};
-pub use status::{Entry, Operation, Status, Upstream};
+pub use status::{Entry, Operation, Status, Upstream, lossy, lossy_if_any};
 
 use crate::Error;
 use crate::policy::{Policy, Remote};

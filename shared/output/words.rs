@@ -74,6 +74,14 @@ pub fn clip(line: &str, limit: usize) -> String {
     }
 }
 
+/// `a, b, c, d, e and 4 more`
+pub fn some_of(names: impl IntoIterator<Item = String>) -> String {
+    const NAMED: usize = 5;
+    let names: Vec<_> = names.into_iter().collect();
+    let more = if names.len() > NAMED { format!(" and {} more", names.len() - NAMED) } else { String::new() };
+    names[..names.len().min(NAMED)].join(", ") + &more
+}
+
 /// Fetched text as one sanitized line of about `limit` bytes, so that it cannot pass for a line of ours.
 pub fn one_line(text: &str, limit: usize) -> String {
     clip(&super::sanitize(text).replace('\n', " "), limit)

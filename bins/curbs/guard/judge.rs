@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::Result;
+use curbs::files::without_dots;
 use curbs::output::words;
 use curbs::policy::Policy;
 use curbs::policy::guard::Rule;
 
 use super::arguments::Arguments;
 use super::pattern::{Subject, wildcard};
-use super::places::{Places, Target, without_dots};
+use super::places::{Places, Target};
 use super::step::{Access, Effect, Step, UNKNOWN};
 use super::{fallback, repository, shell, statements};
 

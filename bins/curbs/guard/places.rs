@@ -1,9 +1,10 @@
 //! Where a path lies: in the project, in a temporary folder, or under a path that a rule names.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use curbs::files;
+use curbs::files::without_dots;
 use curbs::policy::Policy;
 use curbs::policy::guard::{PathPattern, Rule};
 
@@ -194,16 +195,4 @@ impl Fit {
 
 fn names(path: &Path) -> Names {
     path.to_string_lossy().split('/').filter(|name| !name.is_empty()).map(String::from).collect()
-}
-
-/// The path that the shell's `cd` would arrive at, which does not follow links.
-pub fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::ParentDir => drop(plain.pop()),
-            other => plain.push(other),
-        }
-    }
-    plain
 }

@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 
 use anyhow::{Result, bail};
 use curbs::git::{path_of, quoted, records};
-use curbs::output::words::{clip, count};
+use curbs::output::words::{clip, count, some_of};
 use curbs::output::{Page, sanitize};
 use curbs::{Error, Exit};
 use serde::Serialize;
@@ -13,7 +13,7 @@ use crate::history::{self, Commit, Detail};
 use crate::job::{Body, Job};
 use crate::patch::Collector;
 use crate::pathspecs;
-use crate::text::{some_of, spelled};
+use crate::text::spelled;
 
 const MAX_LINES_PER_COMMIT: usize = 6;
 const MAX_LINE: usize = 200;

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use curbs::files::without_dots;
 use curbs::policy::SecretPaths;
 use serde::Serialize;
 
-use crate::job::{Job, normalize};
-use crate::text::{self, unquote};
+use crate::job::Job;
+use crate::text::unquote;
 
 /// The secret paths, for names that git may print relative to some folder.
 pub struct Secrets<'a> {
@@ -29,7 +30,7 @@ impl<'a> Secrets<'a> {
             // `--relative=.e` strips text, not a folder.
             let glued: PathBuf =
                 [base.as_os_str(), printed.as_os_str()].into_iter().collect::<std::ffi::OsString>().into();
-            self.paths.is_secret(&normalize(&base.join(printed)))
+            self.paths.is_secret(&without_dots(&base.join(printed)))
                 || !base.as_os_str().is_empty() && self.paths.is_secret(&glued)
         })
     }
@@ -61,9 +62,9 @@ impl Part {
 pub struct Header {
     /// `A`, `C`, `D`, `M` or `R` as in git; `U` is merged from several parents, and `?` untracked.
     pub status: char,
-    #[serde(serialize_with = "text::lossy")]
+    #[serde(serialize_with = "curbs::git::lossy")]
     pub path: PathBuf,
-    #[serde(serialize_with = "text::lossy_if_any", skip_serializing_if = "Option::is_none")]
+    #[serde(serialize_with = "curbs::git::lossy_if_any", skip_serializing_if = "Option::is_none")]
     pub from: Option<PathBuf>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub old_mode: Option<String>,

@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use curbs::cli::safe_git::Form;
 use curbs::git::{path_of, quoted};
+use curbs::output::words::some_of;
 use curbs::{Error, Exit};
 
 use super::Sieve;
 use crate::job::{Ended, Job};
 use crate::patch::{Part, Scanner};
-use crate::text::{defused, push_message, some_of, spelled};
+use crate::text::{defused, push_message, spelled};
 
 const WITHHELD: &[u8] = b"[withheld: secret path]\n";
 

@@ -156,6 +156,7 @@ pub fn command() -> Command {
         .arg(dir.help("Work in DIR, which must be in the project, one of its worktrees or a root"))
         .arg(Arg::new("no-pager").long("no-pager").action(ArgAction::SetTrue).help("Accepted; there is never a pager"))
         .disable_help_subcommand(true)
+        .arg_required_else_help(true)
         .after_help(EXAMPLES);
     for subcommand in SUBCOMMANDS {
         let Some((first, second)) = subcommand.name.split_once(' ') else {

@@ -22,6 +22,7 @@ const REFLOG_VERBS: [&str; 6] = ["expire", "delete", "drop", "write", "exists", 
 /// Parses the arguments after the program's name. Help and the version come back as clap's error.
 pub fn parse(args: impl IntoIterator<Item = OsString>) -> Result<Request> {
     let mut parser = Parser { rest: args.into_iter().collect(), dir: None, output: OutputFlags::default() };
+    ensure!(!parser.rest.is_empty(), ask_clap(&[]));
     let subcommand = parser.subcommand()?;
     let (mut words, mut paths) = (Vec::new(), None);
     while let Some(word) = parser.rest.pop_front() {
@@ -197,7 +198,7 @@ mod tests {
         {
             assert_eq!(rebuilt(line), "Refused", "{line}");
         }
-        for line in ["", "log -n", "log --oneline=3", "log --budget x"] {
+        for line in ["--json", "log -n", "log --oneline=3", "log --budget x"] {
             assert_eq!(rebuilt(line), "Usage", "{line}");
         }
     }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use brush_parser::ast::CompoundCommand;
+use curbs::files::without_dots;
 use curbs::policy::guard::FOLDERS;
 
 use super::words::ITEM_END;
-use crate::guard::places::without_dots;
 use crate::guard::programs::Place;
 use crate::guard::step::UNKNOWN;
 
