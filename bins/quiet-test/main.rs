@@ -18,11 +18,14 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
+use clap::error::ContextKind;
 use curbs::cli::quiet_test::{Cli, Command, Run};
 use curbs::git::Repo;
 use curbs::output::Output;
 use curbs::policy::Policy;
 use curbs::{Error, Exit, state};
+
+use crate::selection::Selection;
 
 const DEFAULT_BUDGET: usize = 8_000;
 
@@ -32,7 +35,11 @@ fn main() -> ExitCode {
 
 fn run() -> Result<Exit> {
     selection::refuse_passthrough(std::env::args_os().skip(1))?;
-    let cli = Cli::try_parse()?;
+    let cli = Cli::try_parse().map_err(|mut error| {
+        // clap's tip is to put the flag after `--`, which is refused.
+        error.remove(ContextKind::Suggested);
+        error
+    })?;
     let alone = cli.command.is_none() || cli.run == Run::default();
     ensure!(alone, Error::usage("`show` and `check` run no tests, and take none of a run's options"));
     let policy = Policy::load(cli.dir.dir.as_deref())?;
@@ -42,7 +49,11 @@ fn run() -> Result<Exit> {
     us.extend(cli.dir.dir.iter().flat_map(|dir| ["-C".to_owned(), dir.to_string_lossy().into_owned()]));
     let us = curbs::output::words::command(us);
     match cli.command {
-        None => output.print(&session::run(&policy, &cli.run, us)?),
+        None => {
+            let mut report = session::run(&policy, &cli.run, us)?;
+            report.build_flags = Selection::from_options(&cli.run)?.build_flags();
+            output.print(&report)
+        }
         Some(Command::Show { test }) => output.print(&show::last_run(&policy, test, us)?),
         Some(Command::Check) => output.print(&state::tests::coverage(&policy, &Repo::open(&policy)?)?),
     }

@@ -8,8 +8,8 @@ use curbs::cli::quiet_test::Run;
 use curbs::policy::Policy;
 use curbs::policy::tests::{Runner, Word};
 
-use crate::report::Report;
-use crate::runners::{self, Language, Picks};
+use crate::report::{Report, Verdict};
+use crate::runners::{self, Language, Picks, is_go_test};
 use crate::selection::{Selection, TestId, plain_name};
 use crate::suites::{self, Suite};
 
@@ -32,8 +32,9 @@ pub fn make(policy: &Policy, run: &Run) -> Result<Plan> {
     let steps =
         if run.failed { last_failures(policy, &options)? } else { from_arguments(policy, run, &all, &options)? };
     check_options_apply(&options, &steps)?;
-    let is_run =
-        |suite: &Suite| steps.iter().any(|(step, _)| (&step.dir, step.language()) == (&suite.dir, suite.language()));
+    let is_run = |suite: &Suite| {
+        steps.iter().any(|(step, _)| step.dir == suite.dir && runners::can_stand_in(step.runner, suite.runner))
+    };
     let below_root = all.is_empty() && policy.project().dir() != policy.project().root();
     let partial = below_root || !all.iter().all(is_run) || steps.iter().any(|(_, selection)| selection.is_partial());
     Ok(Plan { steps, partial })
@@ -124,10 +125,6 @@ fn parse_test(policy: &Policy, argument: &str) -> Result<(Option<PathBuf>, Optio
     bail!(Error::usage(format!("{path}: no such test file or folder")).hint("pick tests by name with -k NAME"))
 }
 
-fn is_go_test(name: &str) -> bool {
-    ["Test", "Example", "Fuzz"].iter().any(|start| name.starts_with(start))
-}
-
 /// Gives a test to the suites that could hold it.
 fn pick(steps: &mut [Step], path: Option<&Path>, name: Option<&str>, root: &Path) {
     let Some(path) = path else {
@@ -200,8 +197,9 @@ fn last_failures(policy: &Policy, options: &Selection) -> Result<Vec<(Suite, Sel
         });
         steps[index].1.tests.push(failed.id);
     }
-    let none = Error::no_answer("no test failed in the last run").hint("run `quiet-test` to run them all");
-    ensure!(!steps.is_empty(), none);
+    let ending = if report.verdict == Verdict::Pass { "" } else { ", which went wrong outside its tests" };
+    let none = Error::no_answer(format!("no test failed in the last run{ending}"));
+    ensure!(!steps.is_empty(), none.hint("run `quiet-test` to run them all"));
     Ok(steps)
 }
 

@@ -54,6 +54,9 @@ pub struct Report {
     /// How the reader calls this program.
     #[serde(skip)]
     pub us: String,
+    /// The options that a rerun needs.
+    #[serde(skip)]
+    pub build_flags: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -73,6 +76,8 @@ pub struct SuiteResult {
     skipped: usize,
     complete: bool,
     by_exit_status: bool,
+    #[serde(default)]
+    failed_checks: usize,
 }
 
 impl Report {
@@ -88,10 +93,12 @@ impl Report {
         Ok((store.load(&format!("{name}.json"))?.with_context(none)?, (store, name)))
     }
 
-    pub fn add(&mut self, suite: &Suite, tally: Tally, quarantine: &[Quarantined]) {
+    pub fn add(&mut self, suite: &Suite, mut tally: Tally, quarantine: &[Quarantined]) {
         let (complete, failed_before) = (tally.is_complete(), self.failures.len());
         for (id, mut failure) in tally.failures {
-            let names = [Some(failure.name.clone()), Some(id.qualified()), id.name.clone()];
+            let from_root = id.path.as_ref().map(|_| suite.dir.join(id.qualified()).display().to_string());
+            let as_jvm_id = id.unit.as_ref().zip(id.name.as_ref()).map(|(class, method)| format!("{class}#{method}"));
+            let names = [Some(failure.name.clone()), Some(id.qualified()), id.name.clone(), from_root, as_jvm_id];
             let entries = quarantine.iter().filter(|entry| names.iter().flatten().any(|name| *name == entry.test));
             match entries.max_by_key(|entry| entry.expires) {
                 Some(entry) if entry.has_expired() => {
@@ -107,8 +114,20 @@ impl Report {
             self.failures.push(Failed { failure, suite: suite.clone(), id });
         }
         let Tally { passed, skipped, by_exit_status, .. } = tally;
-        let failed = self.failures.len() - failed_before;
-        self.suites.push(SuiteResult { suite: suite.clone(), passed, failed, skipped, complete, by_exit_status });
+        let (failed, failed_checks) = (self.failures.len() - failed_before, tally.gates.len());
+        self.suites.push(SuiteResult {
+            suite: suite.clone(),
+            passed,
+            failed,
+            skipped,
+            complete,
+            by_exit_status,
+            failed_checks,
+        });
+        // With no frame, nothing else says in which folder it went wrong.
+        for fault in tally.errors.iter_mut().chain(&mut tally.gates).filter(|fault| fault.frames.is_empty()) {
+            fault.label = (!suite.dir.as_os_str().is_empty()).then(|| suite.label());
+        }
         (self.passed, self.failed, self.skipped) = (self.passed + passed, self.failed + failed, self.skipped + skipped);
         self.notes.extend(tally.cut_short.then(|| format!("{} stopped early, so more may fail", suite.label())));
         self.problems.extend(tally.problems);
@@ -162,7 +181,7 @@ impl Report {
         ]);
         let unreported = self.suites.iter().filter(|result| result.by_exit_status);
         parts.extend(unreported.map(|result| format!("{} by exit status only", result.suite.label())));
-        parts.extend((!self.gates.is_empty()).then(|| format!("{} failed", words::count(self.gates.len(), "check"))));
+        parts.extend(failed_checks(self.gates.len()));
         let parts = if parts.is_empty() { "0 passed".into() } else { parts.join(", ") };
         let repeats = if self.repeats > 1 && self.verdict == Verdict::Pass {
             format!(", {} times", self.repeats)
@@ -173,10 +192,19 @@ impl Report {
         format!("{word}{problem} {parts}{repeats} in {time}{}", if self.partial { " (partial run)" } else { "" })
     }
 
+    /// Each suite's counts. Of many suites, those that passed are only counted.
+    fn suites_line(&self) -> String {
+        const MAX_CLEAN: usize = 4;
+        let clean = self.suites.iter().filter(|result| result.is_clean()).count();
+        let named = self.suites.iter().filter(|result| clean <= MAX_CLEAN || !result.is_clean());
+        let rest = (clean > MAX_CLEAN).then(|| format!("{clean} other suites passed"));
+        named.map(SuiteResult::summary).chain(rest).collect::<Vec<_>>().join("; ")
+    }
+
     /// Everything below the headline.
     pub fn render_body(&self, page: &mut Page, detail: Detail, more: &str) {
         if self.suites.len() > 1 && (self.verdict != Verdict::Pass || self.suites.iter().any(SuiteResult::is_empty)) {
-            page.line(self.suites.iter().map(SuiteResult::summary).collect::<Vec<_>>().join("; "));
+            page.line(self.suites_line());
         }
         page.list("problems", self.problems.iter().skip(1));
         page.list("unfinished tests", self.running.iter().map(|name| format!("was running: {name}")));
@@ -196,12 +224,21 @@ impl SuiteResult {
         !self.by_exit_status && self.passed + self.failed == 0
     }
 
+    fn is_clean(&self) -> bool {
+        self.complete && self.passed > 0 && self.failed + self.failed_checks == 0
+    }
+
     fn summary(&self) -> String {
         let mut parts = counts(&[(self.failed, "failed"), (self.passed, "passed"), (self.skipped, "skipped")]);
         parts.extend(self.by_exit_status.then(|| "passed by exit status only".into()));
+        parts.extend(failed_checks(self.failed_checks));
         parts.extend((!self.complete).then(|| "incomplete".into()));
         format!("{}: {}", self.suite.label(), if parts.is_empty() { "no tests".into() } else { parts.join(", ") })
     }
+}
+
+fn failed_checks(count: usize) -> Option<String> {
+    (count > 0).then(|| format!("{} failed", words::count(count, "check")))
 }
 
 fn counts(all: &[(usize, &str)]) -> Vec<String> {
@@ -212,7 +249,8 @@ impl output::Report for Report {
     fn render(&self, page: &mut Page) {
         let us = &self.us;
         if !self.failures.is_empty() {
-            page.next_step(format!("next: `{us} --failed` reruns them, `{us} show [TEST]` has more"));
+            let flags: String = self.build_flags.iter().map(|flag| format!(" {flag}")).collect();
+            page.next_step(format!("next: `{us} --failed{flags}` reruns them, `{us} show [TEST]` has more"));
         } else if self.verdict != Verdict::Pass && !self.suites.is_empty() {
             page.next_step(format!("next: `{us} show` has the log"));
         }

@@ -96,6 +96,17 @@ impl Selection {
         self.picks() || self.no_default_features || self.short
     }
 
+    /// The options that change what is built, and that a rerun therefore needs too.
+    pub fn build_flags(&self) -> Vec<String> {
+        let switches = [
+            (self.all_features, "--all-features"),
+            (self.no_default_features, "--no-default-features"),
+            (self.race, "--race"),
+        ];
+        let features = self.features.iter().map(|feature| format!("-F {feature}"));
+        features.chain(switches.into_iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| flag.into())).collect()
+    }
+
     /// The distinct paths, each starting with `./`. None if some test is known by name alone.
     pub fn paths(&self) -> Vec<String> {
         let paths: Option<Vec<_>> = self.tests.iter().map(|test| Some(format!("./{}", test.path.as_ref()?))).collect();

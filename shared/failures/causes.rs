@@ -116,12 +116,12 @@ impl<'a> Cause<'a> {
 
 impl Block {
     fn heading(&mut self, bullet: &str, failure: &Failure, frames_said: usize, detail: Detail) {
-        let mut frames: Vec<_> = failure.frames.iter().skip(frames_said).map(Frame::to_string).collect();
+        let mut frames = spell_frames(&failure.frames, detail).split_off(frames_said);
         if detail == Detail::Brief && frames.len() > BRIEF_FRAMES + 1 {
             // The outermost frame is the line of the test itself.
             let middle = BRIEF_FRAMES - 1..frames.len() - 1;
             let gap = format!("…{} frames", middle.len());
-            frames.splice(middle, [gap]);
+            frames.splice(middle.start.., [gap, failure.frames[failure.frames.len() - 1].to_string()]);
             self.shortened = true;
         }
         let name = self.clip(&sanitize(&failure.name).replace('\n', " "), detail);
@@ -160,6 +160,19 @@ impl Block {
         self.shortened |= clipped != line;
         clipped
     }
+}
+
+/// In brief, a deep folder such as a JVM package's is not repeated from one frame to the next.
+fn spell_frames(frames: &[Frame], detail: Detail) -> Vec<String> {
+    const DEEP: usize = 5;
+    let mut previous = None;
+    let mut spelled = Vec::new();
+    for Frame { file, line } in frames {
+        let (folder, name) = file.rsplit_once('/').unwrap_or(("", file));
+        let is_repeated = previous.replace(folder) == Some(folder) && folder.split('/').count() >= DEEP;
+        spelled.push(format!("{}:{line}", if is_repeated && detail == Detail::Brief { name } else { file }));
+    }
+    spelled
 }
 
 /// Which lines of a message to show: its start, its end, then a diff's changes, then their context.
@@ -217,6 +230,15 @@ mod tests {
     fn many_values_at_one_place_do_not_hide_another_cause() {
         let text = shown((0..900).map(|n| (format!("got {n}"), if n == 899 { 9 } else { 3 })));
         assert!(text.contains("t899 at a.rs:9\n  got 899\n893 more at a.rs:3, with other messages\n"), "{text}");
+    }
+
+    #[test]
+    fn a_deep_folder_is_not_repeated() {
+        let files = ["m/j/a/b/c/A.java", "m/j/a/b/c/B.java", "t/j/a/b/c/T.java", "src/a.rs", "src/b.rs"];
+        let frames = files.map(|file| Frame { file: file.into(), line: 1 });
+        let expected = ["m/j/a/b/c/A.java:1", "B.java:1", "t/j/a/b/c/T.java:1", "src/a.rs:1", "src/b.rs:1"];
+        assert_eq!(spell_frames(&frames, Detail::Brief), expected);
+        assert_eq!(spell_frames(&frames, Detail::Full)[1], "m/j/a/b/c/B.java:1");
     }
 
     #[test]

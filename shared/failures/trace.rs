@@ -7,7 +7,7 @@ use regex::Regex;
 use super::Frame;
 
 /// Parts of a path or class name that mark someone else's code.
-const FOREIGN_PATHS: [&str; 12] = [
+const FOREIGN_PATHS: [&str; 13] = [
     "node_modules/",
     "site-packages/",
     "dist-packages/",
@@ -20,6 +20,7 @@ const FOREIGN_PATHS: [&str; 12] = [
     "/pkg/mod/",
     "/src/testing/",
     "/src/runtime/",
+    "_testmain.go",
 ];
 const FOREIGN_CLASSES: [&str; 16] = [
     "java.",
@@ -80,10 +81,15 @@ pub(super) fn split(text: &str) -> (String, Vec<Frame>) {
     // How far the last Python frame was indented, while its source lines may follow.
     let mut python_indent = None;
     let mut in_rust_backtrace = false;
+    // The JVM prints a cause after what it caused, and its frames are further in.
+    let mut next_of_cause = None;
     let innermost_first = text.contains("most recent call first");
     for line in text.lines().map(str::trim_end).filter(|line| !line.is_empty()) {
         let indent = line.len() - line.trim_start().len();
         in_rust_backtrace = line == "stack backtrace:" || (in_rust_backtrace && indent > 0);
+        if line.starts_with("Caused by: ") {
+            next_of_cause = Some(0);
+        }
         if let Some(frame) = frame(&PYTHON_FRAME, line) {
             frames.insert(if innermost_first { frames.len() } else { 0 }, frame);
             python_indent = line.contains("File \"").then_some(indent);
@@ -92,7 +98,8 @@ pub(super) fn split(text: &str) -> (String, Vec<Frame>) {
                 // Go names the function on the line before.
                 message.pop_if(|call: &mut &str| call.ends_with(')') || call.starts_with("created by "));
             }
-            frames.push(frame);
+            frames.insert(next_of_cause.unwrap_or(frames.len()), frame);
+            next_of_cause = next_of_cause.map(|index| index + 1);
         } else if python_indent.is_none_or(|frame_indent| indent <= frame_indent) {
             python_indent = None;
             if !in_rust_backtrace && !SCAFFOLDING.is_match(line) {
@@ -179,5 +186,12 @@ mod tests {
         let text = "java.lang.AssertionError: no\n\tat org.junit.Assert.fail(Assert.java:89)\n\t\
                     at app//shop.CartTest.total(CartTest.java:7)\n\tat java.base/jdk.X.invoke0(Native Method)\n\t... 3 more";
         check(text, "java.lang.AssertionError: no", "shop/CartTest.java:7");
+    }
+
+    #[test]
+    fn a_jvm_cause_is_further_in_than_what_it_caused() {
+        let text =
+            "Wrapped\n\tat a.T.t(T.java:7)\nCaused by: Root\n\tat a.B.f(B.java:1)\n\tat a.B.g(B.java:2)\n\t... 1 more";
+        check(text, "Wrapped\nCaused by: Root", "a/B.java:1 a/B.java:2 a/T.java:7");
     }
 }

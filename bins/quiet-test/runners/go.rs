@@ -7,7 +7,7 @@ use anyhow::Result;
 use curbs::failures::{Ends, Failure, Frame};
 use serde::Deserialize;
 
-use super::{Definition, Language, Picks, read};
+use super::{Definition, Language, Picks, file_names, read};
 use crate::job::{Job, Logged, Reader, reason};
 use crate::selection::{TestId, escape_pattern};
 use crate::tally::Tally;
@@ -67,6 +67,7 @@ fn run(job: &mut Job<'_, '_>) -> Result<()> {
     for package in std::mem::take(&mut output.packages).into_values() {
         package.close(if finish.status.is_some() { "" } else { "stopped" }, &mut job.tally);
     }
+    output.idle.iter().for_each(|folder| account_for_idle(folder, job));
     job.tally.cut_short |= selection.fail_fast && !job.tally.failures.is_empty();
     // Before 1.24, go prints build errors as plain text.
     if output.has_unexplained_build_failure {
@@ -78,7 +79,28 @@ fn run(job: &mut Job<'_, '_>) -> Result<()> {
 
 fn tests_in(source: &str) -> impl Iterator<Item = String> {
     let functions = source.lines().filter_map(|line| line.strip_prefix("func ")?.split('(').next());
-    functions.filter(|name| ["Test", "Example", "Fuzz"].iter().any(|start| name.starts_with(start))).map(String::from)
+    functions.filter(|name| is_test_name(name)).map(String::from)
+}
+
+pub fn is_test_name(name: &str) -> bool {
+    ["Test", "Example", "Fuzz"].iter().any(|start| name.starts_with(start))
+}
+
+/// A `TestMain` that can run the tests has chosen to skip them. One that cannot has forgotten to.
+fn account_for_idle(folder: &str, job: &mut Job<'_, '_>) {
+    let dir = job.dir.join(folder);
+    let files = file_names(&dir).into_iter().filter(|name| name.ends_with("_test.go"));
+    let source: String = files.map(|name| read(&dir.join(name))).collect();
+    let tests = tests_in(&source).filter(|name| name != "TestMain").count();
+    if source.contains(".Run()") || source.contains("(m)") || source.contains("(m, ") {
+        job.tally.skipped += if job.selection.picks() { 0 } else { tests };
+    } else if tests > 0 {
+        job.tally.problem(format!("the TestMain of {} never runs its tests", package_label(folder)));
+    }
+}
+
+fn package_label(folder: &str) -> String {
+    if folder == "." { "the root package".into() } else { format!("package {folder}") }
 }
 
 #[derive(Deserialize)]
@@ -98,6 +120,8 @@ struct Output {
     packages: BTreeMap<String, Package>,
     builds: BTreeMap<String, Ends>,
     plain: Ends,
+    /// The folders of packages that passed without ever starting on their tests.
+    idle: Vec<String>,
     has_unexplained_build_failure: bool,
 }
 
@@ -134,7 +158,11 @@ impl Reader for Output {
             }
             ("pass" | "fail" | "skip", _, Some(name)) if event.test.is_none() => {
                 let package = self.packages.remove(&name).unwrap_or_default();
-                if package.output.text().contains(" failed]") {
+                let printed = package.output.text();
+                if event.action == "pass" && package.last_begun.is_none() && !printed.contains("PASS\n") {
+                    self.idle.push(package.folder.clone());
+                }
+                if printed.contains(" failed]") {
                     self.has_unexplained_build_failure |= event.failed_build.is_none();
                 } else if event.failed_build.is_none() {
                     package.close(&event.action, tally);
@@ -232,7 +260,7 @@ impl Package {
             self.open.iter().filter(|(name, _)| !self.open.keys().any(|other| other.starts_with(&format!("{name}/"))))
         };
         tally.running.extend(innermost().map(|(name, _)| name.clone()));
-        let package = if self.folder == "." { "the root package".into() } else { format!("package {}", self.folder) };
+        let package = package_label(&self.folder);
         let output = self.output.text();
         if action == "stopped" {
             // The run's own ending says why.

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::reports::{Reports, UNREPORTED, jvm_patterns};
+use super::jvm::{self, CompileErrors, UNREPORTED};
+use super::reports::Reports;
 use super::{Definition, Language, Picks};
 use crate::job::{Job, Logged, Reader, reason};
 use crate::selection::plain_name;
@@ -40,11 +41,11 @@ fn run(job: &mut Job<'_, '_>) -> Result<()> {
         };
         spawn = spawn
             .args([task])
-            .args(jvm_patterns(selection).into_iter().map(|test| format!("--tests={}", pattern(test))));
+            .args(jvm::patterns(selection).into_iter().map(|test| format!("--tests={}", pattern(test))));
     }
     let mut output = Output::default();
     let finish = job.run(spawn, &mut output)?;
-    reports.read_fresh(job, false);
+    reports.read_fresh(job, |_| true);
     job.tally.cut_short |= selection.fail_fast && !job.tally.failures.is_empty();
     if finish.status.is_none() {
         // Gradle writes its reports only when a task ends.
@@ -53,7 +54,7 @@ fn run(job: &mut Job<'_, '_>) -> Result<()> {
         }
     } else if output.failed_tasks > output.tasks_with_failed_tests {
         let own = finish.tail.lines().take_while(|line| *line != "* Try:").filter(|line| !line.ends_with(" STARTED"));
-        job.tally.error(reason("build", &own.collect::<Vec<_>>().join("\n")));
+        output.compile_errors.explain(&own.collect::<Vec<_>>(), &mut job.tally);
     } else if !output.failed.is_empty() && job.tally.failures.is_empty() && job.tally.flaky.is_empty() {
         job.tally.problem(UNREPORTED);
     }
@@ -66,11 +67,13 @@ struct Output {
     failed: Vec<String>,
     failed_tasks: usize,
     tasks_with_failed_tests: usize,
+    compile_errors: CompileErrors,
 }
 
 impl Reader for Output {
     fn line(&mut self, line: &str, tally: &mut Tally) -> Logged {
         const MAX_NAMES: usize = 1000;
+        self.compile_errors.line(line);
         self.failed_tasks += usize::from(line == "* What went wrong:");
         self.tasks_with_failed_tests += usize::from(line.starts_with("> There were failing tests"));
         match line.rsplit_once(' ').filter(|(test, _)| test.contains(" > ")) {

@@ -1,33 +1,22 @@
 //! What the JavaScript runners share: finding them, and running them as the test script would.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use curbs::process::Spawn;
 
 use super::package::{Call, Script, manifest, test_script};
-use super::{events, file_names};
+use super::{events, file_names, path_with};
 use crate::job::{Job, JustLog, describe, reason};
 use crate::selection::{Selection, escape_pattern};
-use crate::suites::folders;
 
 /// Flags of a test script that would keep the run from ending, or from being full.
-const DROPPED_FLAGS: [&str; 9] = [
-    "--watch",
-    "--watchAll",
-    "--onlyChanged",
-    "--changed",
-    "--bail",
-    "--ui",
-    "--allowOnly",
-    "--passWithNoTests",
-    "--test-only",
-];
-/// Flags that are followed by a path which is not a test's.
-const PATH_FLAGS: &str =
-    "-c -r --config --require --import --loader --experimental-loader --env-file --dir --root --rootDir";
+const DROPPED_FLAGS: &str = "--watch --watchAll --ui -b --bail --allowOnly --passWithNoTests --test-only \
+    -o --onlyChanged -f --onlyFailures --lastCommit --changed --changedSince --shard";
+/// Those of them whose value can be any word. The others' is a number or a truth value.
+const DROPPED_WITH_A_WORD: [&str; 3] = ["--changed", "--changedSince", "--shard"];
 
 /// Whether the test script calls `tool` or, with no such script, the project depends on or configures it.
 pub fn uses(dir: &Path, tool: &str) -> bool {
@@ -40,37 +29,20 @@ pub fn uses(dir: &Path, tool: &str) -> bool {
     manifest.is_object() && tool != "node" && (entries.iter().any(|entry| !entry.is_null()) || is_configured())
 }
 
-/// A runner at the top of a monorepo finds the tests of the packages that use it too. What
-/// any other script covers is unknown, so a package with a runner of its own is run besides.
-pub fn same_runner(outer: &Path, inner: &Path) -> bool {
-    test_script(inner).is_none() || ["jest", "vitest", "node"].iter().any(|tool| uses(outer, tool) && uses(inner, tool))
-}
-
-/// The folder of the package called `name`, at most two levels below `dir`.
-pub fn locate_package(dir: &Path, name: &str) -> Option<PathBuf> {
-    let below = |dir: &Path| folders(dir).into_iter().map(|folder| dir.join(folder)).collect::<Vec<_>>();
-    let children = below(dir);
-    let grandchildren = children.iter().flat_map(|child| below(child)).collect::<Vec<_>>();
-    [dir.to_owned()].into_iter().chain(children).chain(grandchildren).find(|dir| manifest(dir)["name"] == name)
-}
-
 /// Runs `tool` as the test script would, between that script's other steps. `complete` gets the
 /// script's arguments for the tool, and adds them and its own.
 pub fn run(job: &mut Job<'_, '_>, tool: &str, complete: impl FnOnce(Spawn, Vec<String>) -> Spawn) -> Result<()> {
     job.provide("events.cjs", include_str!("reporters/events.cjs"))?;
-    let inherited = std::env::var_os("PATH").unwrap_or_default();
-    let bins = job.dir.ancestors().map(|dir| dir.join("node_modules/.bin")).filter(|bin| bin.is_dir());
-    let path = std::env::join_paths(bins.chain(std::env::split_paths(&inherited)))?;
-    let program = which::which_in(tool, Some(&path), job.dir).ok();
-    let program =
-        program.with_context(|| format!("{tool} is not in node_modules or on PATH; install the project's packages"))?;
+    let path = path_with(job.dir.ancestors().map(|dir| dir.join("node_modules/.bin")).filter(|bin| bin.is_dir()))?;
     let Script { before, call, after } =
         Script::of(job.dir).filter(|script| script.call.runner == tool).unwrap_or_default();
+    let name = if call.node_arguments.is_empty() { tool } else { "node" };
+    let program = which::which_in(name, Some(&path), job.dir).ok();
+    let program =
+        program.with_context(|| format!("{name} is not in node_modules or on PATH; install the project's packages"))?;
     before.iter().try_for_each(|step| run_step(job, step, &path))?;
-    let spawn = call
-        .variables
-        .iter()
-        .fold(job.command(&program)?.env("PATH", &path), |spawn, (name, value)| spawn.env(name, value));
+    let spawn = job.command(&program)?.env("PATH", &path).args(&call.node_arguments);
+    let spawn = call.variables.iter().fold(spawn, |spawn, (name, value)| spawn.env(name, value));
     let (finish, is_whole) = events::run(job, complete(spawn, script_arguments(job, &call)?))?;
     job.conclude(tool, &finish, is_whole);
     after.iter().try_for_each(|step| run_step(job, step, &path))
@@ -87,11 +59,9 @@ fn run_step(job: &mut Job<'_, '_>, step: &str, path: &OsStr) -> Result<()> {
 /// The script's arguments with globs expanded as its shell would, less its tests if ours are named.
 fn script_arguments(job: &Job<'_, '_>, call: &Call) -> Result<Vec<String>> {
     let (words, mut kept) = (&call.arguments, Vec::new());
+    let replaced: Vec<_> = call.tests(job.dir).filter(|_| !job.selection.paths().is_empty()).collect();
     for (index, word) in words.iter().enumerate() {
-        let is_value = index > 0 && PATH_FLAGS.split(' ').any(|flag| flag == words[index - 1]);
-        let is_test = !is_value && !word.starts_with('-') && (word.contains('*') || job.dir.join(word).exists());
-        let is_dropped = DROPPED_FLAGS.contains(&word.split('=').next().unwrap_or_default());
-        if is_dropped || (is_test && !job.selection.paths().is_empty()) {
+        if is_dropped(word, words[..index].last()) || replaced.contains(&index) {
             continue;
         } else if word.contains('*') && call.text.split_whitespace().any(|unquoted| unquoted == word) {
             let shell = Spawn::new(Path::new("/bin/sh"), job.dir, Duration::from_secs(60));
@@ -102,6 +72,16 @@ fn script_arguments(job: &Job<'_, '_>, call: &Call) -> Result<Vec<String>> {
         }
     }
     Ok(kept)
+}
+
+/// Left behind, the value of a dropped flag would be taken for a filter on the test files.
+fn is_dropped(word: &str, previous: Option<&String>) -> bool {
+    let is_listed = |flag: &str| DROPPED_FLAGS.split(' ').any(|listed| listed == flag);
+    let is_value_of = |flag: &String| match DROPPED_WITH_A_WORD.contains(&&flag[..]) {
+        true => !word.starts_with('-'),
+        false => is_listed(flag) && (word.parse::<u32>().is_ok() || word.parse::<bool>().is_ok()),
+    };
+    is_listed(word.split('=').next().unwrap_or_default()) || previous.is_some_and(is_value_of)
 }
 
 /// The pattern for `--testNamePattern`, which also takes in the tests of a named group. Runners

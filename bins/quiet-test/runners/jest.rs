@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Definition, Language, Picks, javascript};
+use super::{Definition, Language, Picks, javascript, monorepo};
 use crate::job::Job;
 use crate::selection::escape_pattern;
 
 pub const DEFINITION: Definition = Definition {
     language: Language::JavaScript,
     detect: |dir| javascript::uses(dir, "jest"),
-    picks: Some(Picks::PackagesAsFolders(javascript::locate_package)),
+    picks: Some(Picks::PackagesAsFolders(monorepo::locate_package)),
     run,
 };
 
@@ -25,7 +25,7 @@ fn run(job: &mut Job<'_, '_>) -> Result<()> {
             .args(selection.paths().iter().map(pattern))
             .args(own_arguments)
             .args(["--reporters=default", &format!("--reporters={reporter}"), "--passWithNoTests", "--no-color"])
-            .args([if selection.fail_fast { "--bail=1" } else { "--bail=0" }])
+            .args(["--all", if selection.fail_fast { "--bail=1" } else { "--bail=0" }])
             .args(javascript::name_pattern(selection).map(|pattern| format!("--testNamePattern={pattern}")))
     })
 }

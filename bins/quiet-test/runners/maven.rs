@@ -4,9 +4,10 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::reports::{Reports, UNREPORTED, jvm_patterns};
+use super::jvm::{self, CompileErrors, UNREPORTED};
+use super::reports::Reports;
 use super::{Definition, Language, Picks};
-use crate::job::{Job, Logged, Reader, reason};
+use crate::job::{Job, Logged, Reader};
 use crate::tally::Tally;
 
 pub const DEFINITION: Definition = Definition {
@@ -24,17 +25,24 @@ const CRASHES: [&str; 3] = [
 ];
 
 fn is_report(path: &Path) -> bool {
-    path.parent().is_some_and(|dir| dir.ends_with("surefire-reports")) && !path.ends_with("testng-results.xml")
+    let is_testngs_own = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("testng-"));
+    path.parent().is_some_and(|dir| dir.ends_with("surefire-reports")) && !is_testngs_own
+}
+
+/// Patterns for `-Dtest`. There a class's name does not stand for the classes nested in it.
+fn test_patterns((class, method): (String, Option<String>)) -> Vec<String> {
+    let classes = match class.strip_suffix(".*") {
+        Some(package) => vec![format!("{}/**/*", package.replace('.', "/"))],
+        None if class.ends_with('*') => vec![class],
+        None => vec![class.clone(), format!("{class}$*")],
+    };
+    let method = method.map(|method| format!("#{method}")).unwrap_or_default();
+    classes.into_iter().map(|class| class + &method).collect()
 }
 
 fn run(job: &mut Job<'_, '_>) -> Result<()> {
     let selection = job.selection;
-    let pattern = |(class, method): (String, Option<String>)| {
-        let class =
-            class.strip_suffix(".*").map_or(class.clone(), |package| format!("{}/**/*", package.replace('.', "/")));
-        method.map_or(class.clone(), |method| format!("{class}#{method}"))
-    };
-    let patterns: Vec<_> = jvm_patterns(selection).into_iter().map(pattern).collect();
+    let patterns: Vec<_> = jvm::patterns(selection).into_iter().flat_map(test_patterns).collect();
     let reports = Reports::before_run(job, is_report)?;
     let mut spawn = job.command(&job.find_above("mvnw").map_or_else(|| job.find("mvn"), Ok)?)?;
     // A failed test would otherwise keep the modules that depend on its own from being tested.
@@ -52,7 +60,7 @@ fn run(job: &mut Job<'_, '_>) -> Result<()> {
     }
     let mut output = Output::default();
     let finish = job.run(spawn, &mut output)?;
-    reports.read_fresh(job, false);
+    reports.read_fresh(job, |_| true);
     job.tally.cut_short |= output.skipped_a_module || (selection.fail_fast && !job.tally.failures.is_empty());
     if finish.status.is_some() && output.has_crashed {
         job.tally.problem("the JVM that ran the tests ended before they did");
@@ -62,13 +70,10 @@ fn run(job: &mut Job<'_, '_>) -> Result<()> {
             job.tally.problem(UNREPORTED);
         }
     }
-    if output.has_broken_goal {
-        let own = finish.tail.lines().take_while(|line| !line.ends_with("-> [Help 1]") || line.contains("Failed"));
-        let errors: Vec<_> = own
-            .filter(|line| line.starts_with("[ERROR]"))
-            .take_while(|line| !line.contains("To see the full"))
-            .collect();
-        job.tally.error(reason("build", &errors.join("\n")));
+    if output.is_broken {
+        let errors = finish.tail.lines().filter(|line| line.starts_with("[ERROR]"));
+        let own: Vec<_> = errors.take_while(|line| !line.contains("To see the full")).collect();
+        output.compile_errors.explain(&own, &mut job.tally);
     }
     job.conclude("mvn", &finish, true);
     Ok(())
@@ -78,9 +83,10 @@ fn run(job: &mut Job<'_, '_>) -> Result<()> {
 struct Output {
     has_crashed: bool,
     has_failures: bool,
-    /// A goal failed for some other reason than a test.
-    has_broken_goal: bool,
+    /// The build failed for some other reason than a test.
+    is_broken: bool,
     skipped_a_module: bool,
+    compile_errors: CompileErrors,
 }
 
 impl Reader for Output {
@@ -94,9 +100,10 @@ impl Reader for Output {
             tally.running.remove(class);
         } else if line.starts_with("[ERROR]") {
             self.has_failures |= plain.starts_with("There are test failures");
-            self.has_broken_goal |=
-                plain.starts_with("Failed to execute goal") && !plain.contains("There are test failures");
+            let ends_the_build = plain.starts_with("Failed to execute goal") || plain.contains(" -> [Help ");
+            self.is_broken |= ends_the_build && !plain.contains("There are test failures");
         }
+        self.compile_errors.line(line);
         self.has_crashed |= CRASHES.iter().any(|crash| line.contains(crash));
         self.skipped_a_module |= line.starts_with("[INFO] ") && line.ends_with(". SKIPPED");
         Logged::AsItIs

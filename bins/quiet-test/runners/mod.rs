@@ -6,8 +6,10 @@ mod go;
 mod gradle;
 mod javascript;
 mod jest;
+mod jvm;
 mod libtest;
 mod maven;
+mod monorepo;
 mod nextest;
 mod node;
 mod package;
@@ -19,6 +21,7 @@ mod script;
 mod unittest;
 mod vitest;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -26,6 +29,7 @@ use curbs::files;
 use curbs::policy::tests::Runner;
 
 use crate::job::Job;
+pub use go::is_test_name as is_go_test;
 
 /// Of the runners for one language, the first that detects a folder has it.
 pub const BY_PRECEDENCE: [Runner; 12] = {
@@ -101,9 +105,24 @@ pub fn covers(language: Language, outer: &Path, inner: &Path) -> bool {
         Language::Go => false,
         Language::Rust => rust::is_member(outer, inner),
         Language::Python => python::collects_from(outer, inner),
-        Language::JavaScript => javascript::same_runner(outer, inner),
+        Language::JavaScript => monorepo::covers(outer, inner),
         Language::Jvm | Language::Any => true,
     }
+}
+
+/// Whether `chosen` runs every test that `detected` would. unittest passes over pytest's plain
+/// functions, and a script may do anything.
+pub fn can_stand_in(chosen: Runner, detected: Runner) -> bool {
+    match detected {
+        Runner::Pytest | Runner::Npm | Runner::Custom => chosen == detected,
+        _ => definition(chosen).language == definition(detected).language,
+    }
+}
+
+/// Our `PATH`, with the project's own folders of programs in front.
+fn path_with(folders: impl IntoIterator<Item = PathBuf>) -> Result<OsString> {
+    let inherited = std::env::var_os("PATH").unwrap_or_default();
+    Ok(std::env::join_paths(folders.into_iter().chain(std::env::split_paths(&inherited)))?)
 }
 
 /// A project's small text file, or nothing if it cannot be read. The runner will say why.

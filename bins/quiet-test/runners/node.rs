@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Definition, Language, Picks, file_names, javascript, package, read};
+use super::{Definition, Language, Picks, file_names, javascript, monorepo, package, read};
 use crate::job::Job;
 use crate::selection::escape_pattern;
 use crate::suites::folders;
@@ -12,7 +12,7 @@ use crate::suites::folders;
 pub const DEFINITION: Definition = Definition {
     language: Language::JavaScript,
     detect,
-    picks: Some(Picks::PackagesAsFolders(javascript::locate_package)),
+    picks: Some(Picks::PackagesAsFolders(monorepo::locate_package)),
     run,
 };
 
@@ -42,7 +42,6 @@ fn run(job: &mut Job<'_, '_>) -> Result<()> {
     const MAX_DEPTH: usize = 10;
     let reporter = job.provide("node.mjs", include_str!("reporters/node.mjs"))?;
     let preload = job.provide("node-watch.cjs", include_str!("reporters/node-watch.cjs"))?;
-
     let selection = job.selection;
     let paths = selection.paths().into_iter().map(|path| job.dir.join(path).components().collect::<PathBuf>());
     let files: Vec<_> =

@@ -6,7 +6,12 @@ use serde_json::Value;
 
 use super::read;
 
-const RUNNERS: [&str; 3] = ["jest", "vitest", "node"];
+pub const RUNNERS: [&str; 3] = ["jest", "vitest", "node"];
+/// Words that only start the program which follows them.
+const LAUNCHERS: [&str; 5] = ["cross-env", "npx", "yarn", "pnpm", "exec"];
+/// Flags that are followed by a path which is not a test's.
+const PATH_FLAGS: &str = "-c -r --config --require --import --loader --experimental-loader --env-file --dir --root \
+    --rootDir --setupFiles --setupFilesAfterEnv --coverageDirectory --testPathIgnorePatterns --exclude";
 /// How deep scripts may call scripts.
 const MAX_DEPTH: usize = 4;
 
@@ -33,6 +38,8 @@ pub struct Call {
     pub text: String,
     pub variables: Vec<(String, String)>,
     pub runner: String,
+    /// In `node --experimental-vm-modules node_modules/jest/bin/jest.js`, all but the first word.
+    pub node_arguments: Vec<String>,
     pub arguments: Vec<String>,
 }
 
@@ -67,14 +74,32 @@ fn steps(scripts: &Value, name: &str, depth: usize) -> Option<Vec<String>> {
 
 impl Call {
     fn parse(step: &str) -> Option<Self> {
-        let mut words = shlex::split(step)?.into_iter().filter(|word| word != "cross-env" && word != "npx").peekable();
-        let mut variables = Vec::new();
-        while let Some(assignment) = words.next_if(|word| word.contains('=')) {
-            variables.extend(assignment.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())));
+        let (mut words, mut variables) = (shlex::split(step)?.into_iter().peekable(), Vec::new());
+        while let Some(word) = words.next_if(|word| word.contains('=') || LAUNCHERS.contains(&&word[..])) {
+            variables.extend(word.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())));
         }
-        let runner = words.next().filter(|program| RUNNERS.contains(&&program[..]))?;
-        let arguments: Vec<_> = words.collect();
-        let runs_tests = runner != "node" || arguments.iter().any(|word| word == "--test");
-        runs_tests.then(|| Self { text: step.to_owned(), variables, runner, arguments })
+        let mut runner = runner_named(&words.next()?)?;
+        let (mut node_arguments, mut arguments) = (Vec::new(), words.collect::<Vec<_>>());
+        if runner == "node" && arguments.iter().all(|word| word != "--test") {
+            let script = arguments.iter().position(|word| !word.starts_with('-'))?;
+            runner = runner_named(&arguments[script]).filter(|_| arguments[script].contains("node_modules/"))?;
+            node_arguments = arguments.drain(..=script).collect();
+        }
+        Some(Self { text: step.to_owned(), variables, runner: runner.into(), node_arguments, arguments })
     }
+
+    /// Where among the arguments the test files, folders and globs are.
+    pub fn tests(&self, dir: &Path) -> impl Iterator<Item = usize> {
+        (0..self.arguments.len()).filter(move |&index| {
+            let (word, previous) = (&self.arguments[index], self.arguments[..index].last());
+            let is_value = previous.is_some_and(|previous| PATH_FLAGS.split(' ').any(|flag| flag == previous));
+            !is_value && !word.starts_with('-') && (word.contains('*') || dir.join(word).exists())
+        })
+    }
+}
+
+/// The runner that a program is, by its name or by its place in `node_modules`.
+fn runner_named(program: &str) -> Option<&'static str> {
+    let name = if program.contains("node_modules/") { Path::new(program).file_stem()?.to_str()? } else { program };
+    RUNNERS.into_iter().find(|runner| *runner == name)
 }

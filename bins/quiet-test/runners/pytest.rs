@@ -14,6 +14,7 @@ use crate::selection::TestId;
 pub const DEFINITION: Definition =
     Definition { language: Language::Python, detect, picks: Some(Picks::TestsOnly), run };
 
+const USAGE_ERROR: i32 = 4;
 const NO_TESTS_COLLECTED: i32 = 5;
 
 fn detect(dir: &Path) -> bool {
@@ -21,7 +22,7 @@ fn detect(dir: &Path) -> bool {
 }
 
 fn run(job: &mut Job<'_, '_>) -> Result<()> {
-    job.provide("curbs_pytest.py", include_str!("reporters/curbs_pytest.py"))?;
+    python::provide(job, "curbs_pytest.py", include_str!("reporters/curbs_pytest.py"))?;
     let inherited = std::env::var_os("PYTHONPATH").filter(|path| !path.is_empty());
     let search_path = inherited.iter().flat_map(std::env::split_paths).chain([job.scratch.to_owned()]);
     let selection = job.selection;
@@ -32,8 +33,16 @@ fn run(job: &mut Job<'_, '_>) -> Result<()> {
         .args(selection.filter.iter().map(|filter| format!("-k={filter}")))
         .args(selection.tests.iter().map(node_id).collect::<Result<Vec<_>>>()?);
     let (mut finish, is_whole) = events::run(job, spawn)?;
-    if finish.status.is_some_and(|status| status.code() == Some(NO_TESTS_COLLECTED)) {
-        finish.status = Some(ExitStatus::from_raw(0));
+    match finish.status.and_then(|status| status.code()) {
+        Some(NO_TESTS_COLLECTED) => finish.status = Some(ExitStatus::from_raw(0)),
+        // A test id or a filter that pytest cannot use.
+        Some(USAGE_ERROR) if is_whole => {
+            let folder = format!("{}/", job.dir.display());
+            for complaint in finish.tail.lines().filter_map(|line| line.strip_prefix("ERROR: ")) {
+                job.tally.problem(complaint.replace(&folder, ""));
+            }
+        }
+        _ => {}
     }
     job.conclude("pytest", &finish, is_whole);
     Ok(())

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use curbs::process::{self, Spawn};
 
-use super::{file_names, read};
+use super::{file_names, path_with, read, unittest};
 use crate::job::Job;
 use crate::suites::folders;
 
@@ -56,12 +56,15 @@ fn gather(dir: &Path, depth: usize, found: &mut Vec<PathBuf>) {
     }
 }
 
-/// A run in `outer` collects from everywhere below, unless its config narrows that or `inner` is a
-/// project with an environment of its own.
+/// pytest in `outer` collects from everywhere below, unless its config narrows that or `inner` is a
+/// project with an environment of its own. unittest looks only in packages and in the usual folders.
 pub fn collects_from(outer: &Path, inner: &Path) -> bool {
+    let top = inner.strip_prefix(outer).ok().and_then(|below| below.iter().next()?.to_str()).unwrap_or_default();
+    if !matches!(top, "" | "tests" | "test" | "src") && (unittest::DEFINITION.detect)(outer) {
+        return false;
+    }
     let is_narrowed = || {
         let configs = ["pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini"].map(|name| read(&outer.join(name)));
-        let top = inner.strip_prefix(outer).ok().and_then(|below| below.iter().next()?.to_str()).unwrap_or_default();
         let lists = configs.iter().filter_map(|config| config.split_once("testpaths")).map(|(_, rest)| rest);
         !mentions_pytest(outer)
             || lists.into_iter().any(|list| !list.split([']', '=']).nth(1).unwrap_or_default().contains(top))
@@ -73,14 +76,19 @@ fn is_own_project(dir: &Path) -> bool {
     ["pyproject.toml", "setup.py", "pytest.ini"].iter().any(|name| dir.join(name).exists())
 }
 
+/// Puts a reporter in the job's scratch folder, beside the module that it reports through.
+pub fn provide(job: &Job<'_, '_>, name: &str, reporter: &str) -> Result<String> {
+    job.provide("curbs_events.py", include_str!("reporters/curbs_events.py"))?;
+    job.provide(name, reporter)
+}
+
 /// The project's Python: its virtualenv, then uv or Poetry, then the one on `PATH` that has `tool`.
 pub fn interpreter(job: &Job<'_, '_>, tool: Option<&str>) -> Result<Spawn> {
     if let Some(python) = [".venv", "venv", "env"].iter().find_map(|venv| job.find_above(&format!("{venv}/bin/python")))
     {
         // Tests that run the project's console scripts expect the environment to be active.
         let bin = python.parent().unwrap_or(job.dir);
-        let path = std::env::var_os("PATH").unwrap_or_default();
-        let path = std::env::join_paths([bin.to_owned()].into_iter().chain(std::env::split_paths(&path)))?;
+        let path = path_with([bin.to_owned()])?;
         return Ok(job.command(&python)?.env("PATH", path).env("VIRTUAL_ENV", bin.parent().unwrap_or(bin)));
     }
     for (lock, manager) in [("uv.lock", "uv"), ("poetry.lock", "poetry")] {

@@ -7,19 +7,19 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use curbs::failures::junit::{self, Case, NotJunit, Outcome};
+use curbs::failures::junit::{self, Case, Outcome};
 use curbs::files;
 
 use crate::job::Job;
-use crate::selection::{Selection, TestId};
+use crate::selection::TestId;
 use crate::tally::Tally;
-
-/// We tell a build to succeed in spite of failed tests, so its word for them must agree with its reports.
-pub const UNREPORTED: &str = "the build says that tests failed, but no JUnit file in the usual place has them";
 
 const MAX_DEPTH: usize = 8;
 const NOT_SEARCHED: [&str; 9] =
     ["node_modules", "src", "classes", "test-classes", "venv", "vendor", "deps", "incremental", "site-packages"];
+/// The root elements of coverage and lint reports, and of test reports that we do not read.
+const OTHER_FORMATS: &str = "coverage CoverageSession report checkstyle pmd results phpunit \
+    test-run test-results assemblies TestRun testng-results robot Site Catch2TestRun";
 const JVM_SOURCES: [&str; 4] = ["src/test/java", "src/main/java", "src/test/kotlin", "src/main/kotlin"];
 
 /// The reports that were there before a run.
@@ -47,29 +47,41 @@ impl Reports {
         Ok(Self { is_report, stale: find(job.dir, is_report), _turn: turn })
     }
 
-    /// Puts the fresh reports in the tally, and says how many there were. With `others_expected`,
-    /// XML of another kind is passed over.
-    pub fn read_fresh(self, job: &mut Job<'_, '_>, others_expected: bool) -> usize {
-        let mut count = 0;
-        for (path, _) in
-            find(job.dir, self.is_report).iter().filter(|(path, stamp)| self.stale.get(*path) != Some(stamp))
-        {
-            let file = files::open(path).and_then(|file| file.context("it is gone"));
-            match file.and_then(|file| junit::read(file, |case| record(&case, path, job.dir, &mut job.tally))) {
-                Ok(()) => count += 1,
-                Err(error) if others_expected && error.is::<NotJunit>() => {}
-                Err(error) => job.tally.problem(format!("{}: {error:#}", job.tally.in_suite(&path.to_string_lossy()))),
+    /// Puts the fresh reports in the tally, and says how many there were, damaged ones included.
+    /// A file that is not JUnit is a problem where `is_expected` says that a report belongs.
+    pub fn read_fresh(self, job: &mut Job<'_, '_>, is_expected: fn(&Path) -> bool) -> usize {
+        let mut fresh = find(job.dir, self.is_report);
+        fresh.retain(|name, stamp| {
+            self.stale.get(name) != Some(stamp) && should_be_junit(&job.dir.join(name), is_expected(name))
+        });
+        for name in fresh.keys() {
+            let path = job.dir.join(name);
+            let file = files::open(&path).and_then(|file| file.context("it is gone"));
+            let read = file.and_then(|file| junit::read(file, |case| record(&case, &path, job.dir, &mut job.tally)));
+            if let Err(error) = read {
+                job.tally.problem(format!("{}: {error:#}", name.display()));
             }
         }
-        count
+        fresh.len()
     }
 }
 
-fn find(dir: &Path, is_report: fn(&Path) -> bool) -> BTreeMap<PathBuf, Stamp> {
-    let (mut found, mut pending) = (BTreeMap::new(), vec![(dir.to_owned(), 0)]);
+fn should_be_junit(path: &Path, is_expected: bool) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_named_so = name.starts_with("TEST-") || name.to_lowercase().contains("junit");
+    match files::open(path).ok().flatten().and_then(junit::root_element).as_deref() {
+        Some("testsuite" | "testsuites") => true,
+        Some(root) if OTHER_FORMATS.split(' ').any(|other| other == root) => is_named_so,
+        _ => is_named_so || is_expected,
+    }
+}
+
+/// The files that `is_report` picks, by their paths from `suite`.
+fn find(suite: &Path, is_report: fn(&Path) -> bool) -> BTreeMap<PathBuf, Stamp> {
+    let (mut found, mut pending) = (BTreeMap::new(), vec![(PathBuf::new(), 0)]);
     while let Some((dir, depth)) = pending.pop() {
-        for entry in dir.read_dir().into_iter().flatten().flatten() {
-            let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+        for entry in suite.join(&dir).read_dir().into_iter().flatten().flatten() {
+            let (name, path) = (entry.file_name().to_string_lossy().into_owned(), dir.join(entry.file_name()));
             let Ok(kind) = entry.file_type() else { continue };
             if kind.is_dir() && depth < MAX_DEPTH && !name.starts_with('.') && !NOT_SEARCHED.contains(&&name[..]) {
                 pending.push((path, depth + 1));
@@ -101,39 +113,5 @@ fn record(case: &Case, report: &Path, suite: &Path, tally: &mut Tally) {
     } else {
         tally.flaky.extend((case.outcome == Outcome::Flaky).then(|| case.full_name()));
         tally.pass(|| id);
-    }
-}
-
-/// A selection as patterns of a class and perhaps a method, which is how JVM tools pick tests.
-pub fn jvm_patterns(selection: &Selection) -> Vec<(String, Option<String>)> {
-    let by_filter =
-        selection.filter.iter().flat_map(|name| [(format!("*{name}*"), None), ("*".into(), Some(format!("*{name}*")))]);
-    let by_id = selection.tests.iter().map(|test| {
-        let name = test.name.as_deref().unwrap_or_default();
-        let (class, method) = match (&test.unit, &test.path) {
-            (Some(class), _) => (class.clone(), name),
-            (None, Some(path)) => (class_at(path), name),
-            (None, None) => name
-                .split_once('#')
-                .or_else(|| name.rsplit_once('.').filter(|(_, last)| last.starts_with(char::is_lowercase)))
-                .map_or((name.into(), ""), |(class, method)| (class.into(), method)),
-        };
-        // Parameters and display names are no part of the method's own name.
-        let method = method.split(['(', '[']).next().filter(|method| !method.is_empty() && !method.contains(' '));
-        (class, method.map(String::from))
-    });
-    // The launchers are shell scripts, and the tools give meaning to most punctuation.
-    let plain = |text: String| text.replace(|c: char| !c.is_alphanumeric() && !"._".contains(c), "*");
-    let patterns: Vec<_> = if selection.tests.is_empty() { by_filter.collect() } else { by_id.collect() };
-    patterns.into_iter().map(|(class, method)| (plain(class), method.map(plain))).collect()
-}
-
-/// `shop.CartTest` for its source file, and `shop.*` for its folder.
-fn class_at(path: &str) -> String {
-    let below = ["/java", "/kotlin", "/groovy", "/scala"].iter().find_map(|sources| Some(path.split_once(sources)?.1));
-    let below = below.unwrap_or_default().trim_start_matches('/');
-    match below.rsplit_once('.') {
-        Some((class, _)) => class.replace('/', "."),
-        None => format!("{}.*", below.replace('/', ".")).trim_start_matches('.').to_owned(),
     }
 }

@@ -1,6 +1,7 @@
 //! A project's own `npm test` or `make test`, and the user's custom command. They are judged by the
 //! JUnit files that they write or, if they write none, by exit status only.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -49,8 +50,13 @@ fn custom(job: &mut Job<'_, '_>) -> Result<()> {
 fn run(job: &mut Job<'_, '_>, words: &[&str]) -> Result<()> {
     let program = if words[0].contains('/') { job.dir.join(words[0]) } else { job.find(words[0])? };
     let reports = Reports::before_run(job, |_| true)?;
-    let finish = job.run(job.command(&program)?.args(&words[1..]), &mut JustLog)?;
-    let (command, has_report) = (words.join(" "), reports.read_fresh(job, true) > 0);
+    let mut spawn = job.command(&program)?.args(&words[1..]).env("npm_config_update_notifier", "false");
+    // Anywhere but in CI, it watches for changes for ever.
+    if package::test_script(job.dir).is_some_and(|script| script.contains("react-scripts test")) {
+        spawn = spawn.env("CI", "true");
+    }
+    let finish = job.run(spawn, &mut JustLog)?;
+    let (command, has_report) = (words.join(" "), reports.read_fresh(job, is_usual_place) > 0);
     match finish.status {
         None => job.tally.error(reason(format!("the last words of {command}"), &finish.tail)),
         Some(status) if has_report || status.code().is_none() => {
@@ -58,19 +64,26 @@ fn run(job: &mut Job<'_, '_>, words: &[&str]) -> Result<()> {
             job.tally.cut_short = !status.success() && !job.tally.failures.is_empty();
             job.conclude(&command, &finish, true);
         }
-        // For a folder called `test`, make has nothing to do and says so with success.
-        Some(_)
-            if finish
-                .tail
-                .lines()
-                .any(|line| line.starts_with("make: ") && line.contains("'test'") && !line.contains("***")) =>
-        {
-            job.tally.problem(finish.tail.trim());
-        }
+        Some(_) if finish.tail.lines().any(is_make_idle) => job.tally.problem(finish.tail.trim()),
         Some(status) if status.success() => job.tally.by_exit_status = true,
         Some(status) => {
             job.tally.gate(reason(format!("{command} {}; by exit status only", describe(status)), &finish.tail))
         }
     }
     Ok(())
+}
+
+/// Whether a file has the name of a test report, or lies in a folder of them.
+fn is_usual_place(path: &Path) -> bool {
+    const FOLDERS: [&str; 5] = ["junit", "testresults", "testreports", "surefirereports", "failsafereports"];
+    const NAMES: [&str; 6] = ["report", "results", "xunit", "testresults", "testreport", "testreports"];
+    let is_one_of = |names: &[&str], name: Option<&OsStr>| {
+        names.contains(&&name.unwrap_or_default().to_string_lossy().to_lowercase().replace(['-', '_'], "")[..])
+    };
+    is_one_of(&NAMES, path.file_stem()) || is_one_of(&FOLDERS, path.parent().and_then(Path::file_name))
+}
+
+/// Beside a folder called `test`, make has nothing to do, and says so with success.
+fn is_make_idle(line: &str) -> bool {
+    line.starts_with("make: ") && line.replace('`', "'").contains("'test'") && !line.contains("***")
 }

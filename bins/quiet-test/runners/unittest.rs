@@ -24,7 +24,7 @@ fn detect(dir: &Path) -> bool {
 }
 
 fn run(job: &mut Job<'_, '_>) -> Result<()> {
-    let main = job.provide("curbs_unittest.py", include_str!("reporters/curbs_unittest.py"))?;
+    let main = python::provide(job, "curbs_unittest.py", include_str!("reporters/curbs_unittest.py"))?;
     // unittest imports and calls whatever a dotted name leads to. Ours only filters what it discovers.
     let selection = job.selection;
     let request = serde_json::json!({

@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 
-use super::{Definition, Language, Picks, javascript};
+use super::{Definition, Language, Picks, javascript, monorepo};
 use crate::job::Job;
 
 pub const DEFINITION: Definition = Definition {
     language: Language::JavaScript,
     detect: |dir| javascript::uses(dir, "vitest"),
-    picks: Some(Picks::PackagesAsFolders(javascript::locate_package)),
+    picks: Some(Picks::PackagesAsFolders(monorepo::locate_package)),
     run,
 };
 

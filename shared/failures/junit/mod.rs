@@ -112,6 +112,11 @@ impl fmt::Display for NotJunit {
 
 impl std::error::Error for NotJunit {}
 
+/// The name of a document's outermost element, which tells its format. `None` if it has none.
+pub fn root_element(source: impl Read) -> Option<String> {
+    if let Ok(Token::Open(tag)) = Xml::new(source).next() { Some(tag.name().to_owned()) } else { None }
+}
+
 /// Calls `each` with every case of a report. A failure that belongs to no case, or that a suite
 /// counts but does not list, comes as a failed case named after the suite.
 ///

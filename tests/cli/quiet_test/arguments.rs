@@ -82,3 +82,15 @@ fn only_the_users_policy_defines_a_command() {
     sandbox.run("quiet-test").expect(0).has("PASS custom by exit status only");
     assert!(sandbox.project.join("ran").exists());
 }
+
+#[test]
+fn an_unknown_flag_gets_no_tip_that_would_be_refused() {
+    scripted(PASSES).run("quiet-test -v").expect(2).has("unexpected argument '-v'").lacks("-- -v");
+}
+
+#[test]
+fn a_run_that_broke_has_no_failures_to_rerun() {
+    let sandbox = scripted("exit 3");
+    sandbox.run("quiet-test").expect(4);
+    sandbox.run("quiet-test --failed").expect(4).has("went wrong outside its tests");
+}

@@ -53,3 +53,14 @@ fn repeat_counts_how_often_a_test_fails() {
     sandbox.run("quiet-test --repeat 2").expect(0).has("PASS 2 passed, 2 times");
     assert_eq!(sandbox.read("../calls").lines().count(), 5);
 }
+
+#[test]
+fn a_quarantined_path_may_start_at_the_projects_root() {
+    let sandbox = scripted("say pass fine; say fail sums; end; exit 1");
+    sandbox.sh("mkdir api; mv pytest.ini test_cart.py api");
+    sandbox.write(
+        ".curbs.toml",
+        "tests.quarantine = [{ test = 'api/test_cart.py::sums', reason = 'x', expires = 2999-01-01 }]",
+    );
+    sandbox.run("quiet-test").expect(0).has("PASS 1 passed, 1 quarantined");
+}

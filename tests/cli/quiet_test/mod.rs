@@ -3,6 +3,8 @@
 mod arguments;
 mod cargo;
 mod flaky;
+mod javascript;
+mod junit;
 mod processes;
 mod receipts;
 mod recorded;

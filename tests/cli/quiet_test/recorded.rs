@@ -99,14 +99,9 @@ fn a_maven_build_that_succeeds_after_a_crash_or_a_hidden_failure_is_no_pass() {
 }
 
 #[test]
-fn stale_and_damaged_junit_files_are_not_believed() {
-    let sandbox = Sandbox::new();
-    sandbox.write("pom.xml", "<project/>");
-    sandbox.write("target/surefire-reports/TEST-old.xml", "<testsuite><testcase name='old'/></testsuite>");
-    sandbox.stub("mvn", "");
-    sandbox.run("quiet-test").expect(4).has("no tests ran");
-    sandbox.stub("mvn", "echo '<testsuite><testcase name=\"a\"/>' > target/surefire-reports/TEST-new.xml");
-    sandbox.run("quiet-test").expect(4).has("TEST-new.xml: malformed XML");
-    sandbox.stub("mvn", "echo '<suites/>' > target/surefire-reports/TEST-new.xml");
-    sandbox.run("quiet-test").expect(4).has("not a JUnit report");
+fn the_rerun_is_built_as_the_run_was() {
+    let replay = Replay::new(RUNNERS[0]);
+    replay.run(&stream("cargo.txt"), 101);
+    let rerun = replay.sandbox.command("quiet-test --runner cargo -F a,b --no-default-features").env("STATUS", "101");
+    rerun.run().expect(1).has("`quiet-test --failed -F a -F b --no-default-features` reruns them");
 }

@@ -81,19 +81,6 @@ fn suites_are_summed_and_the_worst_decides() {
 }
 
 #[test]
-fn the_other_steps_of_a_test_script_run_and_count() {
-    let sandbox = Sandbox::new();
-    sandbox.write("package.json", r#"{"scripts":{"pretest":"touch built","test":"jest --ci && lint"}}"#);
-    sandbox.stub("lint", "echo 'error: unused import'; exit 2");
-    sandbox.stub(
-        "jest",
-        r#"test -e built -a $1 = --ci && printf '{"event":"%s"}\n' pass end >> $(echo ~/curbs-*/events.jsonl)"#,
-    );
-    let outcome = sandbox.command("quiet-test").env("TMPDIR", &sandbox.home).run().expect(1);
-    outcome.has("FAIL 1 passed, 1 check failed").has("`lint` exited with status 2\n  error: unused import");
-}
-
-#[test]
 fn the_projects_own_python_comes_first() {
     let sandbox = scripted("echo 'error: from PATH'");
     sandbox.write("uv.lock", "");
@@ -104,4 +91,49 @@ fn the_projects_own_python_comes_first() {
         sandbox.stub("own", "echo 'error: from .venv'").display()
     ));
     sandbox.run("quiet-test").expect(4).has("from .venv");
+}
+
+#[test]
+fn a_package_runs_by_itself_unless_the_run_at_the_top_reaches_it() {
+    for (script, config, is_reached) in [
+        ("jest", "", true),
+        ("jest packages", "", true),
+        ("jest", "projects: ['<rootDir>/packages/*']", true),
+        ("jest", "testMatch: ['**/*.test.js'], testPathIgnorePatterns: ['/node_modules/']", true),
+        ("jest src", "", false),
+        ("jest *.test.js", "", false),
+        ("jest", "roots: [\"<rootDir>/src\"]", false),
+        ("jest", "testPathIgnorePatterns: ['<rootDir>/packages/']", false),
+    ] {
+        let top = format!(r#"{{"scripts":{{"test":"{script}"}}}}"#);
+        let package = ("packages/a/package.json", r#"{"scripts":{"test":"jest"}}"#);
+        let suites = detected(&[("package.json", &top), ("jest.config.js", config), ("src/a.js", ""), package], "");
+        assert_eq!(suites, if is_reached { "jest:" } else { "jest: jest:packages/a" }, "{script}: {config}");
+    }
+}
+
+#[test]
+fn a_runner_that_may_find_fewer_tests_makes_no_full_run() {
+    assert_eq!(detected(&[("pytest.ini", "")], "--runner unittest"), "unittest: (partial)");
+    assert_eq!(detected(&[("test_a.py", "import unittest")], "--runner pytest"), "pytest:");
+    let two_calls = ("package.json", r#"{"scripts":{"test":"jest && jest -c e2e.js"}}"#);
+    assert_eq!(detected(&[two_calls], "--runner jest"), "jest: (partial)");
+}
+
+#[test]
+fn among_many_suites_the_one_that_failed_stands_out() {
+    let sandbox = Sandbox::new();
+    (1..=6).for_each(|number| drop(sandbox.write(format!("p{number}/Makefile"), "test:\n")));
+    sandbox.stub("make", "test -e bad && exit 2; echo '<testsuite><testcase/></testsuite>' > junit.xml");
+    sandbox.write("p3/bad", "");
+    let outcome = sandbox.run("quiet-test").expect(1).has("\nmake in p3: 1 check failed; 5 other suites passed\n");
+    outcome.has("by exit status only (make in p3)");
+}
+
+#[test]
+fn unittest_leaves_a_folder_that_is_no_package_to_a_suite_of_its_own() {
+    let with = |source| [("tests/test_a.py", source), ("api/test_b.py", source)];
+    assert_eq!(detected(&with("import unittest"), ""), "unittest: unittest:api");
+    assert_eq!(detected(&with("import unittest"), "-C tests"), "unittest: (partial)");
+    assert_eq!(detected(&with("import pytest"), ""), "pytest:");
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::process::Stdio;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use rustix::process::{Pid, Signal, kill_process};
 
@@ -39,13 +39,17 @@ impl Project {
     }
 
     fn command(&self, arguments: &str) -> Run {
+        self.command_line(&format!("quiet-test {arguments}"))
+    }
+
+    fn command_line(&self, line: &str) -> Run {
         let inherited = std::env::var_os("PATH").unwrap();
         let ours = [bin_dir().into(), counterpart("runners/venv/bin"), counterpart("runners/conda/bin")];
         let path = std::env::join_paths(ours.into_iter().chain(std::env::split_paths(&inherited))).unwrap();
         let rustup = std::env::var_os("RUSTUP_HOME")
             .map_or_else(|| std::env::home_dir().unwrap().join(".rustup"), PathBuf::from);
         self.sandbox
-            .command(&format!("quiet-test {arguments}"))
+            .command(line)
             .env("PATH", path)
             .env("RUSTUP_HOME", rustup)
             .env("GOCACHE", counterpart("runners").join("go-cache"))
@@ -65,8 +69,7 @@ impl Project {
 
     /// Once mended, the project passes in one line and has its receipt.
     fn passes_once_mended(&self, file: &str) -> &Self {
-        // The size changes too, or Python keeps its bytecode for an edit within the same second.
-        self.sandbox.write(file, self.sandbox.read(file).replace("7001", "7007") + "\n");
+        self.sandbox.write(file, self.sandbox.read(file).replace("7001", "7007"));
         self.run("check").expect(1);
         assert_eq!(self.run("").expect(0).has("PASS 2 passed, 1 skipped in").all().lines().count(), 1);
         self.run("check").expect(0);
@@ -151,6 +154,47 @@ fn unittest() {
 }
 
 #[test]
+fn pytest_explains_what_has_no_plain_traceback() {
+    let project = Project::new("pytest");
+    let outcome = project.with("odd").run("test_extra.py").expect(1).has("FAIL 3 failed, 1 passed in");
+    outcome.has("test_patched at test_extra.py:2").has("KeyError: 'inner'").has("test_no_fixture at test_extra.py:4");
+    project.run("test_cart.py::test_typo").expect(4).has("ERROR not found: test_cart.py::test_typo;");
+    project.run("-k 'a and ('").expect(4).has("ERROR Wrong expression passed to '-k'");
+}
+
+#[test]
+fn an_edit_that_keeps_a_python_files_size_and_time_is_seen() {
+    for (name, file) in [("pytest", "test_cart.py"), ("unittest", "tests/test_cart.py")] {
+        let project = Project::new(name);
+        let (path, time) = (project.sandbox.project.join(file), SystemTime::now() + Duration::from_secs(600));
+        for (from, to, status) in [("7001", "7007", 0), ("7007", "7001", 1)] {
+            project.sandbox.write(file, project.sandbox.read(file).replace(from, to));
+            std::fs::File::open(&path).unwrap().set_modified(time).unwrap();
+            project.run("").expect(status);
+        }
+    }
+}
+
+#[test]
+fn unittest_runs_the_files_that_its_discovery_passes_over() {
+    let project = Project::new("unittest");
+    project.with("nested").run("").expect(1).has("FAIL 3 failed, 1 passed").has("tests/unit/test_cart.py:3");
+    project.run("--failed").expect(1).has("FAIL 3 failed in");
+    project.run("tests/cart_test.py").expect(1).has("FAIL 1 failed in");
+    project.sandbox.write("tests/unit/test_more.py", "import nosuchthing\nclass T:\n    def test(self): pass\n");
+    project.run("").expect(4).has("tests/unit/test_more.py:1").has("nosuchthing");
+}
+
+#[test]
+fn a_terminal_shows_progress_and_then_clears_it() {
+    let project = Project::new("pytest");
+    let run = project.with("terminal").command_line("python3 watch.py").env("TERM", "xterm").run().expect(0);
+    let (progress, report) = run.stdout.rsplit_once("\x1b[2K").expect("a line is erased");
+    assert!(progress.contains("3 done, 1 failed  test_extra.py::test_waits"), "{progress}");
+    assert!(report.contains("FAIL") && report.contains("1 failed, 2 passed") && !report.contains(" done,"), "{report}");
+}
+
+#[test]
 fn a_dotted_name_calls_no_function() {
     let project = Project::new("unittest");
     project.sandbox.write("tool.py", "class Tool:\n    def wipe(self=None): open('wiped', 'w')\n");
@@ -163,6 +207,8 @@ fn go() {
     let project = Project::new("go");
     project.fails_at("TestSums/of_1001 at cart/cart_test.go:3").picks("TestFine");
     project.picks("-p example.com/shop/cart -k Fine").passes_once_mended("cart/cart_test.go");
+    project.with("skipping").run("").expect(0).has("PASS 2 passed, 2 skipped");
+    project.breaks_with("idle", "the TestMain of package extra never runs its tests");
     project.breaks_with("exit", "was running: TestExits").breaks_with("broken", "extra/extra_test.go:2");
 }
 
@@ -175,6 +221,14 @@ fn jest() {
         .passes_once_mended("cart.test.js");
     project.breaks_with("broken", "nosuchthing").breaks_with("only", "a forgotten .only");
     project.with("exit").run("extra.test.js").expect(4).has("was running: extra.test.js::exits");
+}
+
+#[test]
+fn jest_neither_passes_off_a_part_as_the_whole_nor_pads_a_failure() {
+    let project = Project::new("jest");
+    project.sandbox.sh("git add .; git commit -qm tests");
+    project.with("changed").run("").expect(1).has("2 failed, 2 passed").has("slow at extra.test.js:4").lacks("cause");
+    project.with("typo").run("extra.test.js").expect(4).has("SyntaxError: extra.test.js").lacks("jestjs.io");
 }
 
 #[test]
@@ -191,6 +245,7 @@ fn vitest() {
 fn node() {
     let project = Project::new("node");
     project.fails_at("sums at cart.test.js:3").picks("cart.test.js::fine").passes_once_mended("cart.test.js");
+    project.breaks_with("early", "extra.test.js: the process exited with status 0");
     project.breaks_with("exit", "extra.test.js::exits").breaks_with("broken", "nosuchthing");
     project.names_the_stuck_test("extra.test.js::stuck");
 }
@@ -199,7 +254,10 @@ fn node() {
 fn maven() {
     let project = Project::new("java");
     project.with("maven").fails_at("shop.CartTest.sums at src/test/java/shop/CartTest.java:3");
-    project.passes_once_mended("src/test/java/shop/CartTest.java").breaks_with("exit", "was running: shop.ExtraTest");
+    project.passes_once_mended("src/test/java/shop/CartTest.java");
+    project.with("nested").picks("src/test/java/shop/ExtraTest.java");
+    project.breaks_with("broken", "build at src/test/java/shop/ExtraTest.java:2\n  cannot find symbol");
+    project.breaks_with("exit", "was running: shop.ExtraTest");
 }
 
 #[test]

@@ -1,29 +1,24 @@
-"""Reports a pytest run to quiet-test, through the file of events beside this one."""
+"""Reports a pytest run to quiet-test."""
 
 from __future__ import annotations
 
-import json
-import os
 import re
+from os.path import join, normpath
 from typing import Any
 
-KEPT = 12000
+from curbs_events import emit, ends
+
+USAGE_ERROR = 4
 
 
-def ends(text: str) -> str:
-    """Both ends of a long text, cut between words."""
-    if len(text) > 2 * KEPT:
-        head, tail = text[:KEPT].rsplit(None, 1)[:-1], text[-KEPT:].split(None, 1)[1:]
-        text = "\n".join([*head, f"[about {len(text) - 2 * KEPT} characters not kept]", *tail])
-    return text.encode(errors="replace").decode()
-
-
-def explain(failure: Any) -> str:
-    """A failure's message, then its frames as a traceback has them."""
+def explain(failure: Any, definition: str = "") -> str:
+    """A failure's message, then its frames as a traceback has them or, with none, the test's definition."""
     if getattr(failure, "reprcrash", None):
         chain = [(trace, crash) for trace, crash, _ in getattr(failure, "chain", []) if crash]
         chain = chain or [(failure.reprtraceback, failure.reprcrash)]
         message = "\ncaused by ".join(crash.message for _, crash in reversed(chain))
+        if "sub-exception" in message:
+            message += "\n" + "\n".join(re.findall(r"\n {4,}\| (?!Traceback|Exception Group)(\S.*)", str(failure)))
         places: list[Any] = [getattr(entry, "reprfileloc", None) for entry in chain[-1][0].reprentries]
         places = [place for place in places if place] or [failure.reprcrash]
     elif hasattr(failure, "reprlocation_lines"):  # A doctest, whose lines start with the source around it.
@@ -34,7 +29,7 @@ def explain(failure: Any) -> str:
         lines = str(failure).splitlines()
         said = [line[4:] for line in lines if line.startswith("E   ")]
         frames = [line for line in lines if re.match(r"\S+\.py:\d+: in ", line)]
-        return "\n".join(said + frames if said else lines)
+        return "\n".join((said + frames if said else lines) + ([] if frames else [definition]))
     message = re.sub(r"\n *Use -v to get more diff", "", message)
     return "\n".join([ends(message), *(f'  File "{place.path}", line {place.lineno}' for place in places)])
 
@@ -42,34 +37,30 @@ def explain(failure: Any) -> str:
 class Reporter:
     def __init__(self, root: str) -> None:
         self.root = root
-        # Opened now, since a test may replace `open` or the file system.
-        self.events = open(os.path.join(os.path.dirname(__file__), "events.jsonl"), "a", buffering=1)  # noqa: SIM115
         self.planned = 0
         self.finished = 0
         self.outcomes: dict[str, str] = {}
         self.retried: set[str] = set()
 
-    def emit(self, event: str, node: str = "", **fields: str) -> None:
+    def tell(self, event: str, node: str, **fields: str) -> None:
         path, _, name = node.partition("::")
-        place = {"file": os.path.normpath(os.path.join(self.root, path))} if path else {}
-        texts = {key: ends(text) for key, text in {"name": name, **fields}.items() if text}
-        self.events.write(json.dumps({"event": event, **place, **texts}) + "\n")
+        emit(event, file=path and normpath(join(self.root, path)), name=name, **fields)
 
     def pytest_collectreport(self, report: Any) -> None:
         if report.failed:
-            self.emit("error", report.nodeid, text=explain(report.longrepr))
+            self.tell("error", report.nodeid, text=explain(report.longrepr))
         elif report.skipped:
-            self.emit("skip", report.nodeid)
+            self.tell("skip", report.nodeid)
 
     def pytest_deselected(self, items: list[Any]) -> None:
         for _ in items:
-            self.emit("deselect")
+            emit("deselect")
 
     def pytest_collection_finish(self, session: Any) -> None:
         self.planned = len(session.items)
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
-        self.emit("start", nodeid)
+        self.tell("start", nodeid)
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         node = report.nodeid
@@ -80,28 +71,27 @@ class Reporter:
             self.finished += not again
             self.outcomes[node] = "fail"
             output = ends(report.capstdout) + ends(report.capstderr) + ends(report.caplog)
-            self.emit("fail_again" if again else "fail", node, text=explain(report.longrepr), output=output)
+            path, line, _ = report.location
+            definition = "" if line is None else f'  File "{join(self.root, path)}", line {line + 1}'
+            self.tell("fail_again" if again else "fail", node, text=explain(report.longrepr, definition), output=output)
         elif report.skipped and not hasattr(report, "context"):  # A subtest has a context.
             self.outcomes.setdefault(node, "skip")
         if report.when == "teardown" and report.outcome != "rerun":
             outcome = self.outcomes.pop(node, "flaky" if node in self.retried else "pass")
             if outcome != "fail":
                 self.finished += 1
-                self.emit(outcome, node)
+                self.tell(outcome, node)
 
     def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
-        self.emit("unfinished", text=f"the run was ended: {excinfo.value or excinfo.typename}")
+        emit("unfinished", text=f"the run was ended: {str(excinfo.value) or excinfo.typename}")
 
     def pytest_internalerror(self, excrepr: Any) -> None:
-        self.emit("error", name="internal error", text=explain(excrepr))
+        emit("error", name="internal error", text=explain(excrepr))
 
-    def pytest_sessionfinish(self) -> None:
-        if self.finished < self.planned:
-            self.emit("unfinished", text=f"{self.planned} tests collected, but {self.finished} ran")
-        self.emit("end")
-
-    def pytest_unconfigure(self) -> None:
-        self.events.close()
+    def pytest_sessionfinish(self, exitstatus: int) -> None:
+        if self.finished < self.planned and exitstatus != USAGE_ERROR:
+            emit("unfinished", text=f"{self.planned} tests collected, but {self.finished} ran")
+        emit("end")
 
 
 class Workers:

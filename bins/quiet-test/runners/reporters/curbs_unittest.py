@@ -1,4 +1,4 @@
-"""Discovers and runs unittest's tests, and reports to quiet-test through the file of events beside this one."""
+"""Discovers and runs unittest's tests, and reports to quiet-test."""
 
 from __future__ import annotations
 
@@ -7,18 +7,13 @@ import os
 import sys
 import unittest
 from collections.abc import Iterator
-from typing import Any, TextIO
+from importlib.util import module_from_spec, spec_from_file_location
+from typing import Any
 
-HERE = os.path.dirname(os.path.abspath(__file__))
-KEPT = 12000
+from curbs_events import HERE, emit
 
-
-def ends(text: str) -> str:
-    """Both ends of a long text, cut between words."""
-    if len(text) > 2 * KEPT:
-        head, tail = text[:KEPT].rsplit(None, 1)[:-1], text[-KEPT:].split(None, 1)[1:]
-        text = "\n".join([*head, f"[about {len(text) - 2 * KEPT} characters not kept]", *tail])
-    return text.encode(errors="replace").decode()
+TEST_FOLDERS = ("tests", "test")
+MATERIAL_FOLDERS = ("fixtures", "testdata", "data", "examples", "samples", "templates", "node_modules", "venv")
 
 
 def failed_to_load(test: Any) -> bool:
@@ -26,36 +21,34 @@ def failed_to_load(test: Any) -> bool:
 
 
 class Result(unittest.TextTestResult):
-    events: TextIO
     failed: str | None = None
 
-    def emit(self, event: str, test: Any = None, text: str = "") -> None:
-        name = None if test is None else ends(test._testMethodName if failed_to_load(test) else test.id())
-        self.events.write(json.dumps({"event": event, "name": name, "text": ends(text)}) + "\n")
+    def tell(self, event: str, test: Any, text: str = "") -> None:
+        emit(event, name=test._testMethodName if failed_to_load(test) else test.id(), text=text)
 
     def fail(self, test: Any, text: str) -> None:
-        self.emit("fail_again" if self.failed == test.id() else "fail", test, text)
+        self.tell("fail_again" if self.failed == test.id() else "fail", test, text)
         self.failed = test.id()
 
     def startTest(self, test: Any) -> None:
         super().startTest(test)
-        self.emit("start", test)
+        self.tell("start", test)
 
     def stopTest(self, test: Any) -> None:
         super().stopTest(test)
-        self.emit("leave", test)
+        self.tell("leave", test)
 
     def addSuccess(self, test: Any) -> None:
         super().addSuccess(test)
-        self.emit("pass", test)
+        self.tell("pass", test)
 
     def addSkip(self, test: Any, reason: str) -> None:
         super().addSkip(test, reason)
-        self.emit("skip", test)
+        self.tell("skip", test)
 
     def addExpectedFailure(self, test: Any, err: Any) -> None:
         super().addExpectedFailure(test, err)
-        self.emit("skip", test)
+        self.tell("skip", test)
 
     def addUnexpectedSuccess(self, test: Any) -> None:
         super().addUnexpectedSuccess(test)
@@ -68,7 +61,7 @@ class Result(unittest.TextTestResult):
     def addError(self, test: Any, err: Any) -> None:
         super().addError(test, err)
         if failed_to_load(test):
-            self.emit("error", test, str(err[1]).partition("\n")[2])
+            self.tell("error", test, str(err[1]).partition("\n")[2])
         else:
             self.fail(test, self.errors[-1][1])
 
@@ -79,13 +72,52 @@ class Result(unittest.TextTestResult):
             self.fail(test, f"{subtest.id()[len(test.id()) :].strip()}\n{recorded[-1][1]}")
 
 
-def discover(paths: list[str]) -> unittest.TestSuite:
-    """What `python -m unittest` finds, and the tests in a folder that is no package."""
-    patterns = {"test*.py"} | {name for name in map(os.path.basename, paths) if name.endswith("_test.py")}
-    loose = [name for name in ("tests", "test") if os.path.isdir(name) and not os.path.exists(f"{name}/__init__.py")]
-    return unittest.TestSuite(
-        unittest.TestLoader().discover(start, pattern, start) for start in [".", *loose] for pattern in sorted(patterns)
-    )
+def discover() -> unittest.TestSuite:
+    """What `python -m unittest` finds, and the tests that it passes over in silence."""
+    loose = [name for name in TEST_FOLDERS if os.path.isdir(name) and not os.path.exists(f"{name}/__init__.py")]
+    found = [unittest.TestLoader().discover(start, top_level_dir=start) for start in [".", *loose]]
+    return unittest.TestSuite(found + [load(path) for path in overlooked("", is_searched=True)])
+
+
+def overlooked(folder: str, is_searched: bool) -> Iterator[str]:
+    """Test files that are named `*_test.py`, or lie below the tests or sources in a folder that is no package."""
+    for entry in sorted(os.scandir(folder or "."), key=lambda entry: entry.name):
+        name, path = entry.name, folder + entry.name
+        if entry.is_dir(follow_symlinks=False):
+            is_open = path in TEST_FOLDERS or os.path.exists(f"{path}/__init__.py")
+            is_tests = is_open or path.partition("/")[0] in (*TEST_FOLDERS, "src")
+            is_project = any(os.path.exists(f"{path}/{file}") for file in ("pyproject.toml", "setup.py"))
+            is_apart = is_project or name in MATERIAL_FOLDERS or name.startswith(".")
+            if is_tests and not is_apart and not mentions(f"{path}/__init__.py", b"load_tests"):
+                yield from overlooked(f"{path}/", is_searched and is_open)
+        elif name.endswith(".py"):
+            is_missed = not is_searched if name.startswith("test") else name.endswith("_test.py")
+            # Importing a script of that name would run it.
+            if is_missed and mentions(path, b"class ") and mentions(path, b"def test"):
+                yield path
+
+
+def mentions(path: str, text: bytes) -> bool:
+    try:
+        with open(path, "rb") as file:
+            return text in file.read()
+    except OSError:
+        return False
+
+
+def load(path: str) -> Any:
+    name, loader = path[: -len(".py")].replace("/", "."), vars(unittest.loader)
+    spec: Any = spec_from_file_location(name, os.path.abspath(path))
+    sys.path.append(os.path.dirname(spec.origin))
+    try:
+        if name not in sys.modules:
+            sys.modules[name] = module_from_spec(spec)
+            spec.loader.exec_module(sys.modules[name])
+    except unittest.SkipTest as reason:
+        return loader["_make_skipped_test"](name, reason, unittest.TestSuite)
+    except (Exception, SystemExit):  # noqa: BLE001
+        return loader["_make_failed_import_test"](name, unittest.TestSuite)[0]
+    return unittest.TestLoader().loadTestsFromModule(sys.modules[name])
 
 
 def flatten(suite: Any) -> Iterator[Any]:
@@ -115,17 +147,16 @@ def main() -> bool:
         request = json.load(file)
     sys.path[0] = os.getcwd()
     picks, part = request["tests"], request["filter"]
-    with open(os.path.join(HERE, "events.jsonl"), "a", buffering=1) as Result.events:
-        suite = discover([pick.get("path", "") for pick in picks])
-        if picks:
-            suite = unittest.TestSuite(test for test in flatten(suite) if any(is_picked(test, pick) for pick in picks))
-        if part:
-            suite = unittest.TestSuite(test for test in flatten(suite) if part in test.id() or failed_to_load(test))
-        runner: Any = unittest.TextTestRunner
-        result = runner(verbosity=2, failfast=request["fail_fast"], resultclass=Result).run(suite)
-        if result.shouldStop:
-            result.emit("unfinished", text="a test stopped the run")
-        result.emit("end")
+    suite = discover()
+    if picks:
+        suite = unittest.TestSuite(test for test in flatten(suite) if any(is_picked(test, pick) for pick in picks))
+    if part:
+        suite = unittest.TestSuite(test for test in flatten(suite) if part in test.id() or failed_to_load(test))
+    runner: Any = unittest.TextTestRunner
+    result = runner(verbosity=2, failfast=request["fail_fast"], resultclass=Result).run(suite)
+    if result.shouldStop:
+        emit("unfinished", text="a test stopped the run")
+    emit("end")
     return bool(result.wasSuccessful())
 
 

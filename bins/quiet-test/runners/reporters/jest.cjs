@@ -2,24 +2,39 @@
 const { readFileSync } = require("node:fs");
 const { emit, explain } = require("./events.cjs");
 
-// jest reports the tests that `.only` leaves out as skipped, so only the source tells the two apart.
-const FOCUSED = /^[ \t]*(?:(?:test|it|describe)(?:\.concurrent)?\.only\b|f(?:it|describe)[.(])/m;
+// jest reports the tests that `.only` leaves out as skipped. Where it announces no test, only the source tells.
+const FOCUSED = /(?:^|[{;])[ \t]*(?:(?:test|it|describe)(?:\.concurrent)?\.only\b|f(?:it|describe)[.(])/m;
+// The same twenty lines come before every syntax error.
+const ADVICE = /Jest failed to parse a file\.[^]*?Details:/;
+
+// jest makes up an error for a timeout or a thrown value, and gives it a copy of itself as its cause.
+function withoutEcho(text) {
+  const [error, ...causes] = text.split(/^\s*\[cause\]: /m);
+  const isEcho = (cause) => error.startsWith(cause.split("\n")[0].trim());
+  const frames = (cause) => cause.match(/^ +at .*/gm) ?? [];
+  return [error, ...causes.flatMap((cause) => (isEcho(cause) ? frames(cause) : `caused by ${cause}`))].join("\n");
+}
 
 const nameOf = (test) => [...test.ancestorTitles, test.title].join(" > ");
 
 function report(file, test, early) {
   const fields = { file, name: nameOf(test), early };
   if (test.status === "passed") emit(test.invocations > 1 ? "flaky" : "pass", fields);
-  else if (test.status === "failed") emit("fail", { ...fields, text: test.failureMessages.join("\n") });
+  else if (test.status === "failed") emit("fail", { ...fields, text: test.failureMessages.map(withoutEcho).join("\n") });
   else if (!early) emit("deselect", fields);
 }
 
 module.exports = class {
-  onTestFileStart({ path }) {
+  // For each file in which jest has announced a test, whether one was focused.
+  focused = new Map();
+
+  // This and onTestResult are about a file, and have these names in every version.
+  onTestStart({ path }) {
     emit("start", { file: path });
   }
 
   onTestCaseStart({ path }, test) {
+    this.focused.set(path, this.focused.get(path) || test.mode === "only");
     if (test.mode !== "skip" && test.mode !== "todo") emit("start", { file: path, name: nameOf(test) });
   }
 
@@ -27,14 +42,17 @@ module.exports = class {
     report(path, test, true);
   }
 
-  onTestFileResult({ path: file }, { testResults, testExecError }) {
+  onTestResult({ path: file }, { testResults, testExecError }) {
     if (testResults.length > 0) emit("settle", { file });
     testResults.forEach((test) => report(file, test, false));
     // With results, the fault is in a hook. Without, the file did not load or its worker died.
-    if (testExecError) emit(testResults.length > 0 ? "fail" : "error", { file, text: explain(testExecError) });
-    else if (testResults.some((test) => test.status === "pending") && FOCUSED.test(readFileSync(file, "utf8")))
+    const text = testExecError && explain(testExecError).replace(ADVICE, "");
+    const isFocused = () => this.focused.get(file) ?? FOCUSED.test(readFileSync(file, "utf8"));
+    if (testExecError) emit(testResults.length > 0 ? "fail" : "error", { file, text });
+    else if (testResults.some((test) => test.status === "pending") && isFocused())
       emit("problem", { file, text: "a forgotten .only skips the other tests" });
     if (testResults.length > 0 || !testExecError?.message?.includes("worker")) emit("leave", { file });
+    this.focused.delete(file);
   }
 
   onRunComplete(_, { numTotalTestSuites, testResults, runExecError }) {

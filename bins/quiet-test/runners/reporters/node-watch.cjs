@@ -2,10 +2,14 @@
 // event loop turns, so a busy loop, a crash or process.exit(0) loses them, and the last even reads
 // as a pass. This says at once which test is running and which have failed.
 if (process.env.NODE_TEST_CONTEXT) {
+  const { existsSync, readFileSync } = require("node:fs");
   const { emit, explain } = require("./events.cjs");
   const file = require("node:path").resolve(process.argv[1] ?? "");
   const nameOf = (test) => (test.parent.parent ? `${nameOf(test.parent)} > ${test.name}` : test.name);
   const [waiting, running] = [new Map(), new Set()];
+  let hasTests = false;
+  // A plain script that node takes for a test file may well end with process.exit(0).
+  const shouldHaveTests = () => existsSync(file) && readFileSync(file, "utf8").includes("node:test");
 
   const noteEnded = () => {
     for (const test of running) {
@@ -27,6 +31,7 @@ if (process.env.NODE_TEST_CONTEXT) {
         if (!test?.parent) return;
         waiting.delete(id);
         noteEnded();
+        hasTests = true;
         running.add(test);
         emit("start", { file, name: nameOf(test) });
       },
@@ -40,5 +45,6 @@ if (process.env.NODE_TEST_CONTEXT) {
     const left = [...running, ...waiting.values()].filter((test) => test.parent && !test.endTime);
     const text = `the process exited with status ${status} before its tests had ended`;
     if (!ranOut && left.length > 0) emit("problem", { file, name: nameOf(left[0]), text });
+    else if (!ranOut && !hasTests && status === 0 && shouldHaveTests()) emit("problem", { file, text });
   });
 }

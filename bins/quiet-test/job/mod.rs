@@ -1,13 +1,13 @@
 //! What a runner works with: it starts programs through a job, which logs them and keeps the time.
 
+mod finish;
+
 use std::ops::ControlFlow;
-use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use curbs::failures::{Ends, Failure};
+use curbs::failures::Ends;
 use curbs::lines::Lines;
 use curbs::output::{Progress, words};
 use curbs::policy::Policy;
@@ -17,11 +17,9 @@ use curbs::{Error, files};
 use crate::log::Log;
 use crate::selection::Selection;
 use crate::tally::Tally;
+pub use finish::{Finish, describe, reason};
 
 const MAX_LINE: usize = 256 << 10;
-/// How many of a log's last lines are searched for the reason of a failure, and by which words.
-const SEARCHED: usize = 80;
-const ALARMS: [&str; 8] = ["error", "fatal", "panic", "exception", "fail", "threshold", "not ok", "cannot "];
 /// Devices that ordinary programs write to.
 const DEVICES: [&str; 6] = ["/dev/null", "/dev/zero", "/dev/shm", "/dev/ptmx", "/dev/pts", "/dev/tty"];
 
@@ -74,15 +72,6 @@ pub enum Logged {
     AsItIs,
     Instead(String),
     Nothing,
-}
-
-/// How a program ended.
-pub struct Finish {
-    /// `None` if it was stopped, or never started because the run was.
-    pub status: Option<ExitStatus>,
-    /// The end of what it printed.
-    pub tail: String,
-    faults_before: usize,
 }
 
 impl Job<'_, '_> {
@@ -170,63 +159,9 @@ impl Job<'_, '_> {
         let status = if let Ending::Exited(status) = ending { Some(status) } else { None };
         Ok(Finish { status, tail: tail.text(), faults_before })
     }
-
-    /// Holds a runner's status against its report. Whatever the report does not explain, the log must.
-    pub fn conclude(&mut self, runner: &str, finish: &Finish, report_is_whole: bool) {
-        let Some(status) = finish.status else { return };
-        let is_explained = self.tally.faults() > finish.faults_before;
-        let ended = format!("{runner} {}", describe(status));
-        if !report_is_whole || status.signal().is_some() {
-            if self.tally.errors.is_empty() {
-                self.tally.problem(format!("{ended} before its report was complete"));
-                // The name of the test that was running says more than a calm log.
-                if self.tally.running.is_empty() || finish.tail.lines().rev().take(SEARCHED).any(is_crash) {
-                    self.tally.error(reason("its last words", &finish.tail));
-                }
-            }
-        } else if status.success() || is_explained {
-            // The status and the report agree, or the report is the worse of the two.
-        } else if self.tally.passed > 0 {
-            self.tally.gate(reason(format!("no test failed, but {ended}"), &finish.tail));
-        } else {
-            self.tally.error(reason(ended, &finish.tail));
-        }
-    }
 }
 
 fn status_line(tally: &Tally, uncounted: usize) -> String {
     let done = tally.passed + tally.skipped + tally.failures.len() + uncounted;
     format!("{done} done, {} failed  {}", tally.failures.len(), tally.running.last().map_or("", |name| name))
-}
-
-/// `exited with status 2`, or `was killed by SIGSEGV (segmentation fault)`.
-pub fn describe(status: ExitStatus) -> String {
-    let signal = match status.signal() {
-        None => return format!("exited with status {}", status.code().unwrap_or_default()),
-        Some(4) => "SIGILL (illegal instruction)",
-        Some(6) => "SIGABRT (aborted)",
-        Some(9) => "SIGKILL",
-        Some(11) => "SIGSEGV (segmentation fault)",
-        Some(15) => "SIGTERM",
-        Some(number) => &format!("signal {number}"),
-    };
-    format!("was killed by {signal}")
-}
-
-fn is_crash(line: &str) -> bool {
-    ALARMS[..4].iter().any(|alarm| line.to_lowercase().contains(alarm))
-}
-
-/// The part of a log's end that says what went wrong: from the first alarming line on.
-pub fn reason(name: impl Into<String>, tail: &str) -> Failure {
-    const LAST: usize = 8;
-    let mut failure = Failure::parse(name, tail);
-    let lines: Vec<_> = failure.message.lines().collect();
-    let is_alarming = |index: &usize| ALARMS.iter().any(|alarm| lines[*index].to_lowercase().contains(alarm));
-    let start = (lines.len().saturating_sub(SEARCHED)..lines.len()).find(is_alarming);
-    failure.message = lines[start.unwrap_or(lines.len().saturating_sub(LAST))..].join("\n");
-    if failure.message.is_empty() {
-        failure.message = "(it printed nothing)".into();
-    }
-    failure
 }
