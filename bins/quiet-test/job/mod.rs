@@ -19,7 +19,7 @@ use crate::selection::Selection;
 use crate::tally::Tally;
 pub use finish::{Finish, describe, reason};
 
-const MAX_LINE: usize = 256 << 10;
+pub const MAX_LINE: usize = 256 << 10;
 /// Devices that ordinary programs write to.
 const DEVICES: [&str; 6] = ["/dev/null", "/dev/zero", "/dev/shm", "/dev/ptmx", "/dev/pts", "/dev/tty"];
 

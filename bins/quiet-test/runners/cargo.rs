@@ -171,9 +171,8 @@ impl Binary {
             self.batch = Some(next);
         } else if self.batch.as_mut().is_some_and(|batch| batch.line(line)) {
             // The harness's own line.
-        } else if line.starts_with("error: test failed, to rerun")
-            || line.starts_with("error: doctest failed, to rerun")
-        {
+        } else if line.contains("error: test failed, to rerun") || line.starts_with("error: doctest failed, to rerun") {
+            // After a crash it may follow half of the harness's line.
             self.has_failed = true;
         } else if !is_cargos_summary(line) {
             self.rest.push_line(line);
@@ -206,7 +205,10 @@ impl BrokenOff {
     /// in the order of its list, one for each thread.
     fn running(&self, job: &Job<'_, '_>, call: &Call) -> Vec<String> {
         const DEADLINE: Duration = Duration::from_secs(3);
-        if let Some(name) = &self.begun {
+        let threads = std::env::var("RUST_TEST_THREADS").ok().and_then(|threads| threads.parse().ok());
+        let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        // With more threads, a name with no outcome is only a line that another test's crash cut short.
+        if let (Some(name), 1) = (&self.begun, threads) {
             return vec![name.clone()];
         }
         let list = |executable: &PathBuf| {
@@ -214,12 +216,10 @@ impl BrokenOff {
             spawn.args(["--list", "--format=terse"]).args(&call.filters).capture().ok()
         };
         let listed = self.executable.as_ref().and_then(list).map(|run| run.stdout).unwrap_or_default();
-        let threads = std::env::var("RUST_TEST_THREADS").ok().and_then(|threads| threads.parse().ok());
-        let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         let names = String::from_utf8_lossy(&listed);
         let unfinished =
             names.lines().filter_map(|line| line.strip_suffix(": test")).filter(|name| !self.ended.contains(*name));
         let running: Vec<_> = unfinished.take(threads).map(String::from).collect();
-        if running.is_empty() { vec![self.label.clone()] } else { running }
+        if running.is_empty() { vec![self.begun.as_ref().unwrap_or(&self.label).clone()] } else { running }
     }
 }

@@ -1,13 +1,15 @@
 //! Reads the text of one Rust test binary.
 //!
 //! A test can print any line that the harness can. So a result line counts only if its numbers add
-//! up to the announced total and agree with the closing list of failures, and the last such one wins.
+//! up to the announced total, that many tests were named before it, and it agrees with the closing
+//! list of failures. The last such one wins.
 
 use std::collections::{HashMap, HashSet};
 
 use curbs::failures::Ends;
 
 use super::rust;
+use crate::job::MAX_LINE;
 use crate::selection::TestId;
 use crate::tally::Tally;
 
@@ -18,6 +20,8 @@ const MAX_OUTPUTS: usize = 4 << 20;
 #[derive(Default)]
 pub struct Batch {
     planned: usize,
+    /// How many tests the harness may have named, even amid what other tests printed.
+    named: usize,
     /// The tests that have a result line of their own.
     pub ended: HashSet<String>,
     passed: Vec<String>,
@@ -62,6 +66,9 @@ impl Batch {
             self.result = Some(counts);
             return true;
         }
+        // A line so long that it may have been cut can have lost any number of names.
+        let names = if line.len() > MAX_LINE / 2 { self.planned } else { line.matches(" ...").count() };
+        self.named = self.named.saturating_add(names);
         let was_listing = self.list(line);
         if let Some(name) = line.strip_prefix("---- ").and_then(|rest| rest.strip_suffix(" stdout ----"))
             && (self.ended.contains(name)
@@ -135,7 +142,9 @@ impl Batch {
         let [passed, failed, ignored, measured] =
             [(); 4].map(|()| numbers.next().flatten().map(|count| count as usize));
         let listed = self.listed.clone().unwrap_or_default();
-        let agrees = passed? + failed? + ignored? + measured? == self.planned && listed.len() == failed?;
+        let agrees = passed? + failed? + ignored? + measured? == self.planned
+            && self.named >= self.planned
+            && listed.len() == failed?;
         let is_quoted = self.is_quoting()
             && (listed.is_empty() || !self.failed.iter().any(|name| listed.contains(name)) && !self.failed.is_empty());
         (agrees && !is_quoted).then_some(Counts { passed: passed? + measured?, skipped: ignored?, failed: listed })

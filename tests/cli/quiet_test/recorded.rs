@@ -89,6 +89,36 @@ fn lines_that_a_rust_test_forges_change_nothing() {
 }
 
 #[test]
+fn a_rust_test_that_forges_the_result_and_exits_is_no_pass() {
+    let real = stream("cargo.txt");
+    let (start, _) = real.split_once("running 3 tests\n").unwrap();
+    let passed = "test result: ok. 3 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.00s\n";
+    let run = |middle| Replay::new(RUNNERS[0]).run(&format!("{start}running 3 tests\n{middle}\n{passed}"), 0);
+    run("test a ... ok\n").expect(4).has("exited before its tests had ended");
+    run("noisetest a ... ok\ntest b ... noiseok\ntest c ... ok\n").expect(0).has("PASS 3 passed");
+}
+
+#[test]
+fn a_crash_is_not_blamed_on_the_test_whose_line_it_cut_short() {
+    let replay = Replay::new(RUNNERS[0]);
+    let binary = replay.sandbox.stub("shop-1", "printf '%s: test\\n' a b dies later").display().to_string();
+    let built = format!(r#"{{"reason":"compiler-artifact","executable":"{binary}"}}"#);
+    let rest = r#"{"reason":"build-finished","success":true}
+     Running unittests src/lib.rs (shop-1)
+running 4 tests
+test a ... ok
+test b ... error: test failed, to rerun pass `--lib`
+"#;
+    replay.sandbox.write("../stream", format!("{built}\n{rest}"));
+    let run = |threads| {
+        let command = replay.sandbox.command("quiet-test --runner cargo").env("STATUS", "101");
+        command.env("RUST_TEST_THREADS", threads).run().expect(4).has("src/lib.rs died").has("was running: b\n")
+    };
+    run("2").has("was running: dies\n").lacks("later");
+    run("1").lacks("dies");
+}
+
+#[test]
 fn a_maven_build_that_succeeds_after_a_crash_or_a_hidden_failure_is_no_pass() {
     let replay = Replay::new(RUNNERS[8]);
     for said in ["The forked VM terminated without properly saying goodbye.", "[ERROR] There are test failures."] {

@@ -242,6 +242,13 @@ fn vitest() {
 }
 
 #[test]
+fn vitest_runs_the_tests_of_unchanged_files_too() {
+    let project = Project::new("vitest");
+    project.with("changed").sandbox.sh("git add .; git commit -qm tests");
+    project.run("").expect(1).has("FAIL 1 failed, 1 passed");
+}
+
+#[test]
 fn node() {
     let project = Project::new("node");
     project.fails_at("sums at cart.test.js:3").picks("cart.test.js::fine").passes_once_mended("cart.test.js");

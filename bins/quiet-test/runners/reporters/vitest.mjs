@@ -43,6 +43,11 @@ function report(task, early) {
 }
 
 export default class {
+  // A config may ask for only the tests of changed files, and no flag undoes that.
+  onInit({ config }) {
+    config.changed = false;
+  }
+
   onTestModuleQueued({ task }) {
     emit("start", identify(task));
   }
