@@ -44,10 +44,7 @@ fn run() -> Result<Exit> {
     ensure!(alone, Error::usage("`show` and `check` run no tests, and take none of a run's options"));
     let policy = Policy::load(cli.dir.dir.as_deref())?;
     let output = Output::new(cli.output, DEFAULT_BUDGET);
-    // What we tell the reader to run must start where this command did.
-    let mut us = vec!["quiet-test".to_owned()];
-    us.extend(cli.dir.dir.iter().flat_map(|dir| ["-C".to_owned(), dir.to_string_lossy().into_owned()]));
-    let us = curbs::output::words::command(us);
+    let us = cli.dir.follow_up("quiet-test");
     match cli.command {
         None => {
             let mut report = session::run(&policy, &cli.run, us)?;

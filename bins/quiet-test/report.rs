@@ -171,6 +171,9 @@ impl Report {
     /// `FAIL 3 failed, 200 passed in 0.4s`.
     pub fn headline(&self) -> String {
         let word = format!("{:?}", self.verdict).to_uppercase();
+        if let (true, [problem, ..]) = (self.suites.is_empty(), &self.problems[..]) {
+            return format!("{word} {problem}");
+        }
         let problem = self.problems.first().map(|problem| format!(" {problem};")).unwrap_or_default();
         let mut parts = counts(&[
             (self.failed, "failed"),

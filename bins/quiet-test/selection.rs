@@ -53,7 +53,10 @@ impl TestId {
     /// The path and the name together, as they are typed.
     pub fn qualified(&self) -> String {
         let scope = self.path.as_ref().filter(|path| *path != ".").or(self.unit.as_ref());
-        scope.into_iter().chain(&self.name).cloned().collect::<Vec<_>>().join("::")
+        match (scope, &self.name) {
+            (Some(scope), Some(name)) => [scope, "::", name].concat(),
+            (scope, name) => scope.or(name.as_ref()).cloned().unwrap_or_default(),
+        }
     }
 }
 

@@ -29,7 +29,8 @@ const KEPT_FILES: usize = 2 * 10;
 
 /// Runs the tests. `us` is how the reader calls this program.
 pub fn run(policy: &Policy, options: &Run, us: String) -> Result<Report> {
-    let plan = plan::make(policy, options)?;
+    let (plan, before) = both(|| plan::make(policy, options), || snapshot(policy));
+    let plan = plan?;
     let unconfined = Error::refused("`tests.confine` is set, and this system has no Landlock to confine tests with");
     ensure!(
         policy.test_confinement().is_none() || Confinement::available(),
@@ -37,7 +38,6 @@ pub fn run(policy: &Policy, options: &Run, us: String) -> Result<Report> {
     );
     let store = Store::create(policy.project(), AREA)?;
     let name = format!("run-{}-{}", Timestamp::now().as_second(), std::process::id());
-    let before = snapshot(policy);
     let mut shared = Shared {
         policy,
         log: Log::new(store.create_file(&format!("{name}.log"))?),
@@ -162,6 +162,14 @@ fn withheld_variables(policy: &Policy) -> Option<String> {
     (!withheld.is_empty()).then(|| format!("withheld from the runner (`tests.keep_env`): {}", withheld.join(", ")))
 }
 
+/// Runs two steps side by side, since the second mostly waits for git.
+fn both<A, B: Send>(first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
+    std::thread::scope(|scope| {
+        let second = scope.spawn(second);
+        (first(), second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}
+
 /// The repository and its working tree, or `None` outside one.
 fn snapshot(policy: &Policy) -> Result<Option<(Repo, Tree)>> {
     Repo::find(policy)?.map(|repo| Tree::working(&repo, policy).map(|tree| (repo, tree))).transpose()
@@ -175,10 +183,7 @@ fn settle_receipt(
     report: &Report,
 ) -> Result<Option<String>> {
     let Some((repo, before)) = before? else { return Ok(None) };
-    let (after, head) = std::thread::scope(|scope| {
-        let head = scope.spawn(|| repo.head());
-        (Tree::working(&repo, policy), head.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    });
+    let (after, head) = both(|| Tree::working(&repo, policy), || repo.head());
     let after = after?;
     let is_full_pass = report.verdict == Verdict::Pass && !report.partial;
     let edit = after.first_edit_since(&before);

@@ -1,9 +1,10 @@
 //! What one run of one suite came to. Runners fill it in, and judge nothing themselves.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use curbs::failures::{Failure, Frame};
+use curbs::files::without_dots;
 use curbs::output::{sanitize, words};
 
 use crate::selection::TestId;
@@ -124,14 +125,7 @@ impl Tally {
 
     /// A runner's path from the project's root, or `None` if it leads outside.
     fn in_project(&self, path: &str) -> Option<String> {
-        let mut plain = PathBuf::new();
-        for part in self.dir.join(path).components() {
-            if part == Component::ParentDir {
-                plain.pop();
-            } else {
-                plain.push(part);
-            }
-        }
+        let plain = without_dots(&self.dir.join(path));
         Some(plain.strip_prefix(&self.root).ok()?.display().to_string())
     }
 

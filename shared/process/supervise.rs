@@ -1,6 +1,6 @@
 //! Watches a running child: reads its output, keeps its deadline, and ends its process group.
 
-use std::io::{PipeReader, Read};
+use std::io::PipeReader;
 use std::ops::ControlFlow;
 use std::process::Child;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,6 +8,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
+use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_process_group};
@@ -61,7 +62,7 @@ impl Watch {
         deadline: Duration,
         sink: Sink<'_>,
     ) -> Result<Ending> {
-        let mut group = Group { child, pipes, buffer: vec![0; 1 << 16], nap: Duration::from_micros(20) };
+        let mut group = Group { child, pipes, buffer: Vec::with_capacity(1 << 16), nap: Duration::from_micros(20) };
         let started = Instant::now();
         let ending = loop {
             if group.pump(sink)?.is_break() {
@@ -130,10 +131,11 @@ impl Group {
         };
         let ready: Vec<_> = (0..fds.len()).filter(|&index| !fds[index].revents().is_empty()).collect();
         for index in ready.into_iter().rev() {
-            let (stream, pipe) = &mut self.pipes[index];
-            match pipe.read(&mut self.buffer)? {
+            let (stream, pipe) = &self.pipes[index];
+            self.buffer.clear();
+            match rustix::io::read(pipe, spare_capacity(&mut self.buffer))? {
                 0 => drop(self.pipes.remove(index)),
-                count if sink(*stream, &self.buffer[..count]).is_break() => return Ok(ControlFlow::Break(())),
+                _ if sink(*stream, &self.buffer).is_break() => return Ok(ControlFlow::Break(())),
                 _ => {}
             }
         }
