@@ -46,6 +46,7 @@ def calls(command: str, repo: Path) -> dict[str, Call]:
 
 def speed(bench: Bench) -> None:
     usual, large = generate(bench, 300, 8_000), generate(bench, 3_000, 80_000)
+    bench.compare("An empty program", {"true": Call(["true"], usual)}, runs=101)
     for command in SMALL:
         ours, git, rtk = bench.compare(command, calls(command, usual), runs=101).values()
         bench.target(f"`{command}`: time over git's", ours.wall_ms - git.wall_ms, 4, "ms")

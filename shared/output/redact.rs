@@ -14,7 +14,7 @@ use super::private_key::PrivateKey;
 
 const BUILT_IN: &str = include_str!("../../policies/secret-patterns.toml");
 const MASK: &[u8] = b"[redacted]";
-const LONG_STREAM: usize = 64 << 10;
+const LONG_STREAM: usize = 128 << 10;
 
 static USER_PATTERNS: OnceLock<Vec<SecretPattern>> = OnceLock::new();
 static IDENTIFIERS: Mutex<BTreeSet<Vec<u8>>> = Mutex::new(BTreeSet::new());

@@ -27,7 +27,9 @@ fn every_command_has_help_and_a_version() {
 
 #[test]
 fn a_missing_subcommand_shows_the_help() {
-    assert!(Sandbox::new().run("curbs").expect(2).stderr.starts_with("Generate, install"));
+    for (name, about) in [("curbs", "Generate, install"), ("safe-git", "Read-only git")] {
+        assert!(Sandbox::new().run(name).expect(2).stderr.starts_with(about));
+    }
 }
 
 #[test]

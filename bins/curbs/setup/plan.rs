@@ -175,3 +175,15 @@ impl Report for Outcome {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hunks_are_a_unified_diff_without_file_names() {
+        assert_eq!(hunks("", "a\n").unwrap(), "@@ -0,0 +1 @@\n+a\n");
+        assert_eq!(hunks("a\nb\n", "a\n@@\n").unwrap(), "@@ -1,2 +1,2 @@\n a\n-b\n+@@\n");
+        assert_eq!(hunks("a\n", "a\n").unwrap(), "");
+    }
+}

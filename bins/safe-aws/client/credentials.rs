@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use aws_config::default_provider::credentials::DefaultCredentialsChain;
 use aws_config::ecs::EcsCredentialsProvider;
+use aws_config::environment::EnvironmentVariableCredentialsProvider;
 use aws_config::imds::credentials::ImdsCredentialsProvider;
 use aws_config::meta::credentials::CredentialsProviderChain;
 use aws_config::profile::{Profile, ProfileFileCredentialsProvider};
@@ -42,6 +43,10 @@ pub fn load(config: &Config, transport: &Transport, region: &str) -> Result<Cred
                 .or_else("container", EcsCredentialsProvider::builder().configure(&providers).build())
                 .or_else("instance", ImdsCredentialsProvider::builder().configure(&providers).build());
             return chain.provide_credentials().await;
+        }
+        // The chain starts here too, but first builds a client for each of its other sources.
+        if let Ok(credentials) = EnvironmentVariableCredentialsProvider::new().provide_credentials().await {
+            return Ok(credentials);
         }
         let chain = DefaultCredentialsChain::builder().configure(providers).region(Region::new(region.to_owned()));
         chain.profile_name(name).build().await.provide_credentials().await

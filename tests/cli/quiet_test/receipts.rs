@@ -108,3 +108,16 @@ fn the_hook_never_loops() {
     }
     assert_eq!(stop(&Sandbox::new(), false), Value::Null);
 }
+
+#[test]
+fn a_stored_receipt_still_names_its_tree() {
+    let sandbox = Sandbox::new();
+    sandbox.sh(r"git init -q; printf 'test:\n\t@true\n' > Makefile; mkdir a a.b; echo 1 > a/x; echo 2 > a.b/y
+        echo 3 > gone; echo 4 > é; ln -s a/x link; echo 5 > notes.md; git add -A; git commit -qm files
+        echo 6 > a/x; rm gone; echo 7 > b; chmod +x b");
+    blocks(&sandbox, "no test has run");
+    let tree = "a6d3467cf20c7367d8d3726a9605f53648b2925525f457035c2550657f6b0707";
+    let receipts = json!({ "anchor": null, "passes": [{ "tree": tree, "excused": [] }] });
+    sandbox.write(".curbs/tests/receipts.json", receipts.to_string());
+    lets_go(&sandbox);
+}

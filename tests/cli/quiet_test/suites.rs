@@ -137,3 +137,9 @@ fn unittest_leaves_a_folder_that_is_no_package_to_a_suite_of_its_own() {
     assert_eq!(detected(&with("import unittest"), "-C tests"), "unittest: (partial)");
     assert_eq!(detected(&with("import pytest"), ""), "pytest:");
 }
+
+#[test]
+fn a_project_without_a_suite_is_told_so_with_no_counts() {
+    let run = Sandbox::repository().run("quiet-test").expect(4);
+    assert_eq!(run.stdout, "ERROR no test suite found; name a runner with --runner\n");
+}

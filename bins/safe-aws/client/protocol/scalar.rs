@@ -48,12 +48,22 @@ pub fn parse_time(value: &Value) -> Option<Timestamp> {
 
 /// A time as Python's `isoformat` gives it. What is not a time stays as it came.
 pub(super) fn read_time(value: Value) -> Value {
+    if let Some(seconds) = value.as_str().and_then(whole_utc_seconds) {
+        return format!("{seconds}+00:00").into();
+    }
     let Some(time) = parse_time(&value) else { return value };
     let format = match time.subsec_microsecond() {
         0 => "%Y-%m-%dT%H:%M:%S+00:00",
         _ => "%Y-%m-%dT%H:%M:%S%.6f+00:00",
     };
     time.strftime(format).to_string().into()
+}
+
+/// The date and time in the form that most answers use, which needs no parsing.
+fn whole_utc_seconds(text: &str) -> Option<&str> {
+    let seconds = text.strip_suffix(".000Z").or(text.strip_suffix('Z'))?;
+    let form = seconds.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
+    form.eq(*b"0000-00-00T00:00:00").then_some(seconds)
 }
 
 /// The text of an element or a header.
@@ -71,4 +81,22 @@ pub(super) fn read(shape: Shape<'_>, text: &str) -> Result<Value> {
         Kind::Blob => text.split_whitespace().collect::<String>().into(),
         _ => text.into(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_form_of_a_time_reads_as_python_prints_it() {
+        for (sent, shown) in [
+            ("2026-01-02T03:04:05Z", "2026-01-02T03:04:05+00:00"),
+            ("2026-01-02T03:04:05.000Z", "2026-01-02T03:04:05+00:00"),
+            ("2026-01-02T03:04:05.120Z", "2026-01-02T03:04:05.120000+00:00"),
+            ("2026-01-02T04:04:05+01:00", "2026-01-02T03:04:05+00:00"),
+            ("soonZ", "soonZ"),
+        ] {
+            assert_eq!(read_time(sent.into()), shown);
+        }
+    }
 }
