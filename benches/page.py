@@ -22,6 +22,7 @@ INTRODUCTION = """# Benchmarks
 
 The tools of one case run in turn, on the same generated input, with a cleared environment and warm caches.
 Times are medians. CPU time includes child processes. Memory is the peak of the largest process, by GNU time.
+The cores are shared and their speed drifts between runs, so compare times only within a case.
 Bytes and tokens (o200k) count stdout and stderr together; output over 1 MB is not tokenised.
 Where a tool cuts its answer, the smaller count is not the same answer, so read each suite's method.
 

@@ -9,6 +9,7 @@ use regex::bytes::Regex;
 /// Room for the `Proc-Type` and `DEK-Info` headers and the blank line after them.
 const HEADER_LINES: u8 = 3;
 
+static MENTION: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("PRIVATE KEY"));
 static FULL_LINE: LazyLock<Regex> = LazyLock::new(|| pattern(r"([A-Za-z0-9/][A-Za-z0-9+/]{39,}=*)"));
 static LAST_LINE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?-u)(?:^|[\s"'+-])([A-Za-z0-9/][A-Za-z0-9+/]+=*)(?:\\n)?["',+\s]*$"#));
@@ -32,8 +33,9 @@ impl PrivateKey {
     pub(super) fn material(&mut self, line: &[u8]) -> Option<Range<usize>> {
         let has = |marker: &[u8]| memmem::find(line, marker).is_some();
         let find = |regex: &Regex| Some(regex.captures(line)?.get(1)?.range());
+        let opens = MENTION.find(line).is_some() && has(b"-----BEGIN") && !has(b"-----END");
         let (next, material) = match *self {
-            _ if has(b"PRIVATE KEY") && has(b"-----BEGIN") && !has(b"-----END") => (Self::Headers(HEADER_LINES), None),
+            _ if opens => (Self::Headers(HEADER_LINES), None),
             Self::Outside => (Self::Outside, None),
             _ if has(b"-----END") => (Self::Outside, find(&FULL_LINE)),
             _ if FULL_LINE.is_match(line) => (Self::Body, find(&FULL_LINE)),
