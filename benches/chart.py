@@ -8,8 +8,8 @@ from typing import Any
 from page import TITLES, number
 
 CASES_PER_SUITE = 2
-ROW, BAR, WIDTH = 18, 250, 900
-COLUMNS = {"tokens": ("Tokens", 200), "cpu_ms": ("CPU ms", 550)}
+ROW, BAR, WIDTH = 18, 250, 950
+COLUMNS = {"tokens": ("Tokens", 250), "cpu_ms": ("CPU ms", 600)}
 OURS, PEER = "#0969da", "#afb8c1"
 
 
