@@ -63,7 +63,7 @@ impl SecretPattern {
         let Some(marks) = &self.then else { return true };
         let mut words = rest[..rest.len().min(LONGEST_WORD)].split(u8::is_ascii_whitespace);
         let (word, next) = (words.next().unwrap_or_default(), words.find_map(<[u8]>::first));
-        word.iter().chain(next).any(|byte| marks.as_bytes().contains(byte))
+        word.len() == LONGEST_WORD || word.iter().chain(next).any(|byte| marks.as_bytes().contains(byte))
     }
 
     fn find<'a>(&'a self, line: &'a [u8]) -> impl Iterator<Item = Range<usize>> + 'a {

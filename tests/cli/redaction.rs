@@ -98,3 +98,9 @@ fn the_users_patterns_and_secret_variables_count_too() {
     );
     sandbox.command("curbs run say").env("DEPLOY_TOKEN", noise(20)).run().has("\nacme-[redacted] [redacted]\n");
 }
+
+#[test]
+fn a_very_long_password_in_a_url_is_redacted() {
+    let url = format!("https://me:{}@host/", "x7".repeat(3000));
+    assert_eq!(curbs::output::redact(&url), "https://me:[redacted]@host/");
+}
