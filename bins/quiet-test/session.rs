@@ -199,7 +199,8 @@ fn settle_receipt(
     } else if report.failed > 0 || !report.partial {
         receipts.revoke(&digest);
     }
-    receipts.anchor_at(head?);
+    // A failure here must not keep a receipt from being withdrawn. `save` asks again if it needs the commit.
+    receipts.anchor_at(head.ok().flatten());
     receipts.save(store, &repo)?;
     Ok(Some(digest))
 }
