@@ -19,7 +19,7 @@ use anyhow::{Context, Result, bail};
 pub use confine::Confinement;
 
 use crate::Error;
-use crate::output::words;
+use crate::text::words;
 
 /// The most that [`Spawn::capture`] holds in memory.
 const MAX_CAPTURE: usize = 256 << 20;

@@ -1,10 +1,8 @@
 //! Words clap's errors like our own: one line, and a hint.
 
-use std::path::Path;
-
 use clap::error::{ContextKind, ContextValue};
 
-use crate::Error;
+use crate::{Error, invocation};
 
 pub fn explain(error: &clap::Error) -> Error {
     let text = error.to_string();
@@ -16,7 +14,7 @@ pub fn explain(error: &clap::Error) -> Error {
 fn suggestion(error: &clap::Error) -> Option<String> {
     let kinds = [ContextKind::SuggestedArg, ContextKind::SuggestedSubcommand, ContextKind::SuggestedValue];
     let meant = match kinds.into_iter().find_map(|kind| error.get(kind)) {
-        // The likest comes last.
+        // The closest match comes last.
         Some(ContextValue::Strings(names)) => names.last().cloned(),
         Some(name) => Some(name.to_string()),
         // A flag that belongs after the subcommand.
@@ -27,13 +25,11 @@ fn suggestion(error: &clap::Error) -> Option<String> {
 
 /// The program, and the subcommands among its arguments.
 fn command_in_use() -> String {
-    let mut typed = std::env::args_os();
-    let program = typed.next().unwrap_or_default();
-    let mut name = Path::new(&program).file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let mut name = invocation::program().to_owned();
     let programs = super::programs();
     let mut command = programs.iter().find(|program| program.get_name() == name);
-    for word in typed {
-        if let Some(below) = command.and_then(|command| command.find_subcommand(&word)) {
+    for word in invocation::arguments() {
+        if let Some(below) = command.and_then(|command| command.find_subcommand(word)) {
             name = format!("{name} {}", below.get_name());
             command = Some(below);
         }

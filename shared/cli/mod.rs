@@ -15,7 +15,8 @@ use jiff::civil::DateTime;
 use jiff::tz::{Offset, TimeZone};
 use jiff::{Span, Timestamp};
 
-use crate::output::words;
+pub use crate::output::flags::OutputFlags;
+use crate::text::words;
 
 pub const WRAPPERS: [&str; 4] = ["safe-git", "safe-aws", "quiet-test", "fetch-ci"];
 pub const PROGRAMS: [&str; 5] = [WRAPPERS[0], WRAPPERS[1], WRAPPERS[2], WRAPPERS[3], "curbs"];
@@ -44,23 +45,6 @@ pub fn helps() -> Vec<(String, String)> {
         collect(&mut program, name.to_owned(), &mut helps);
     }
     helps
-}
-
-// The flags of every command that prints a report.
-#[derive(Args, Clone, Copy, Debug, Default)]
-pub struct OutputFlags {
-    /// Most bytes to print; 0 is no limit
-    #[arg(long, global = true, value_name = "BYTES", overrides_with = "budget")]
-    #[arg(value_parser = bytes, allow_negative_numbers = true)]
-    pub budget: Option<usize>,
-
-    /// Print the answer as JSON
-    #[arg(long, global = true, overrides_with = "json")]
-    pub json: bool,
-}
-
-fn bytes(text: &str) -> Result<usize, &'static str> {
-    text.parse().map_err(|_| "give a number of bytes, or 0 for no limit")
 }
 
 // The flag of every command that works in a project.

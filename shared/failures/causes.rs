@@ -197,7 +197,7 @@ fn worth_keeping(lines: &[&str]) -> Vec<bool> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cli::OutputFlags;
+    use crate::output::flags::OutputFlags;
     use crate::output::{Output, Report};
 
     #[derive(serde::Serialize)]

@@ -10,7 +10,7 @@ use ring::digest::{Context, SHA256};
 
 use super::{Repo, quoted, stdout_of};
 use crate::files;
-use crate::output::words;
+use crate::text::words;
 
 /// Git LFS reads no more than this of a pointer.
 const MAX_POINTER: usize = 1024;

@@ -10,7 +10,7 @@ use super::layout::Layout;
 use super::{Config, Repo};
 use crate::policy::Policy;
 use crate::process::{self, Spawn};
-use crate::{files, output};
+use crate::{files, redaction};
 
 /// For reading config, which is never slow.
 const SHORT_DEADLINE: Duration = Duration::from_secs(20);
@@ -219,7 +219,7 @@ impl Repo {
         }
         let inner = self.submodules.get().into_iter().flat_map(|submodules| &submodules.configs);
         let files = self.files.replaced.iter().map(|(key, file)| (key.to_string(), file.into()));
-        disarmed(git, inner.chain([&self.config]), files).args(args).meanwhile(output::prepare_redaction)
+        disarmed(git, inner.chain([&self.config]), files).args(args).meanwhile(redaction::prepare_redaction)
     }
 
     fn safety_flags(&self, subcommand: &str) -> Vec<&'static str> {

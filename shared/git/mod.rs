@@ -6,7 +6,7 @@
 mod config;
 mod filters;
 mod harden;
-pub(crate) mod layout;
+mod layout;
 mod sandbox;
 mod status;
 mod submodules;
@@ -160,7 +160,11 @@ impl Repo {
 
     /// Refuses a repository whose remotes all lie outside `orgs`. One with no remote passes.
     pub fn check_orgs(&self, policy: &Policy) -> Result<()> {
-        if policy.limits_orgs() { policy.check_remotes(&self.remotes()) } else { Ok(()) }
+        if policy.limits_orgs() {
+            policy.check_remotes(self.remotes().iter().map(|named| named.url.as_str()))
+        } else {
+            Ok(())
+        }
     }
 
     /// Applies `git update-ref --stdin` commands. This is the only write to a repository.
@@ -222,7 +226,7 @@ pub fn quoted(path: &Path) -> String {
         for c in chunk.valid().chars() {
             match c {
                 '"' | '\\' | '\n' | '\t' | '\r' => text.extend(c.escape_default()),
-                _ => text += &crate::output::visible(c.encode_utf8(&mut [0; 4])),
+                _ => text += &crate::text::visible(c.encode_utf8(&mut [0; 4])),
             }
         }
         text.extend(chunk.invalid().iter().map(|byte| format!("\\{byte:03o}")));

@@ -1,17 +1,14 @@
 //! The JSON form of a report: sanitized, and still valid when the budget cuts it.
 
-use std::borrow::Cow;
-use std::cell::RefCell;
-use std::collections::HashMap;
-
 use anyhow::Result;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::PrettyFormatter;
 
 use super::page::cut_notice;
 use super::streams::IN_ACTIONS;
-use super::{fit, sanitize};
+use crate::redaction::{sanitize, sanitized};
+use crate::text::fit;
 
 /// Strings up to this many bytes are names and verdicts, and are never shortened.
 const SHORT_STRING: usize = 200;
@@ -27,7 +24,7 @@ struct Omission {
 
 /// One line of JSON, and a notice if it is not the whole value.
 pub(super) fn render(value: &Value, budget: usize, whole: &str) -> Result<(String, Vec<String>)> {
-    let value = serde_json::to_value(Sanitized { value, keys: &RefCell::default() })?;
+    let value = serde_json::to_value(sanitized(value))?;
     let text = line(&value);
     if text.len() <= budget {
         return Ok((text, Vec::new()));
@@ -45,7 +42,7 @@ pub(super) fn render(value: &Value, budget: usize, whole: &str) -> Result<(Strin
 
 pub(super) fn indented(value: &Value) -> Result<String> {
     let mut writer = serde_json::Serializer::with_formatter(Vec::new(), PrettyFormatter::with_indent(b"    "));
-    Sanitized { value, keys: &RefCell::default() }.serialize(&mut writer)?;
+    sanitized(value).serialize(&mut writer)?;
     Ok(finish(String::from_utf8(writer.into_inner())?))
 }
 
@@ -89,30 +86,6 @@ fn shorten(value: &Value, allowance: usize, path: &str, omitted: &mut Vec<Omissi
             })
             .collect(),
         other => other.clone(),
-    }
-}
-
-/// Each key and string is sanitized alone. Beside its key, a page token would be taken for a secret.
-struct Sanitized<'a, 'keys> {
-    value: &'a Value,
-    /// The same few keys make up half of a long answer, so each is sanitized once.
-    keys: &'keys RefCell<HashMap<&'a str, Cow<'a, str>>>,
-}
-
-impl Serialize for Sanitized<'_, '_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let inner = |value| Self { value, keys: self.keys };
-        let key = |key| self.keys.borrow_mut().entry(key).or_insert_with(|| sanitize(key)).clone();
-        match self.value {
-            Value::String(text) => serializer.serialize_str(&sanitize(text)),
-            Value::Array(items) => serializer.collect_seq(items.iter().map(inner)),
-            Value::Object(fields) => {
-                serializer.collect_map(fields.iter().map(|(name, field)| (key(name), inner(field))))
-            }
-            Value::Number(number) => number.serialize(serializer),
-            Value::Bool(flag) => serializer.serialize_bool(*flag),
-            Value::Null => serializer.serialize_unit(),
-        }
     }
 }
 

@@ -1,34 +1,30 @@
 //! The only writer. Everything a command prints or saves is cleaned, then redacted, then fitted
 //! to the budget, in that order.
 
-mod clean;
-pub mod fit;
+pub(crate) mod flags;
 mod json;
 mod page;
-mod private_key;
 mod progress;
-mod redact;
-mod store;
 mod streams;
 mod verbatim;
 pub mod words;
-
-use std::borrow::Cow;
 
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::Value;
 
-pub use clean::{clean, defuse, visible};
+use flags::OutputFlags;
 pub use page::Page;
 pub use progress::Progress;
-pub use redact::{Redactor, SecretPattern, also_redact, not_secret, prepare_redaction, redact, secret_kind};
-pub use store::Store;
 pub use streams::{confirm, warn};
 pub use verbatim::{Verbatim, Written};
 
-use crate::cli::{OutputFlags, mistake};
-use crate::{Error, Exit};
+use crate::Exit;
+pub use crate::project::Store;
+pub use crate::redaction::{
+    Redactor, SecretPattern, also_redact, not_secret, prepare_redaction, redact, sanitize, secret_kind,
+};
+pub use crate::text::{clean, defuse, fit, visible};
 
 /// The budget of a command that has none of its own.
 pub const DEFAULT_BUDGET: usize = 16_000;
@@ -138,14 +134,6 @@ fn limit(budget: usize) -> usize {
     if budget == 0 { usize::MAX } else { budget }
 }
 
-/// Text made fit to show or save: cleaned, then redacted.
-pub fn sanitize(text: &str) -> Cow<'_, str> {
-    match clean(text) {
-        Cow::Borrowed(text) => redact(text),
-        Cow::Owned(text) => Cow::Owned(redact(&text).into_owned()),
-    }
-}
-
 /// A value as one line of JSON, every string in it sanitized.
 pub fn to_json(value: &impl Serialize) -> Result<String> {
     Ok(json::render(&serde_json::to_value(value)?, usize::MAX, "")?.0)
@@ -156,27 +144,4 @@ pub fn to_json(value: &impl Serialize) -> Result<String> {
 pub fn print_generated(text: &str) -> Result<Exit> {
     streams::out(text.as_bytes())?;
     Ok(Exit::Done)
-}
-
-/// Tells the user why the command ended early, and gives the exit code.
-pub(crate) fn explain_failure(error: &anyhow::Error) -> Exit {
-    let error = match error.downcast_ref::<clap::Error>() {
-        Some(help) if !help.use_stderr() => return print_generated(&help.to_string()).unwrap_or(Exit::NoAnswer),
-        Some(bare) if bare.kind() == clap::error::ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
-            warn(bare.to_string().trim_end());
-            return Exit::Usage;
-        }
-        Some(usage) => mistake::explain(usage),
-        None => Error::flatten(error),
-    };
-    let label = if error.kind == Exit::Refused { "refused" } else { "error" };
-    warn(&format!("{label}: {}", error.message));
-    if let Some(hint) = &error.hint {
-        warn(&format!("hint: {hint}"));
-    }
-    if std::env::args_os().take_while(|word| word != "--").any(|word| word == "--json") {
-        // The cause is already on stderr, so a second failure has nothing to add.
-        let _ = to_json(&serde_json::json!({ "error": error })).and_then(|text| print_generated(&text));
-    }
-    error.kind
 }

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::redact::Redactor;
 use super::streams;
+use crate::redaction::Redactor;
 
 const FLUSH_AT: usize = 1 << 15;
 

@@ -27,7 +27,11 @@ pub(super) fn read_project(project: &Project) -> Result<ProjectLayer> {
 }
 
 fn load<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
-    files::read_text(path, MAX_SIZE)?.map_or_else(|| Ok(T::default()), |text| parse_toml(path, &text))
+    text(path)?.map_or_else(|| Ok(T::default()), |text| parse_toml(path, &text))
+}
+
+pub(super) fn text(path: &Path) -> Result<Option<String>> {
+    files::read_text(path, MAX_SIZE)
 }
 
 fn refusal(error: &anyhow::Error, hint: &str) -> anyhow::Error {

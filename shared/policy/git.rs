@@ -8,7 +8,6 @@ use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
 use super::{Policy, Remote};
-use crate::git::NamedRemote;
 use crate::{Error, files};
 
 const TIMEOUT_SECONDS: u64 = 60;
@@ -65,8 +64,8 @@ impl Policy {
     }
 
     /// Refuses remotes of which none is within `orgs`.
-    pub(crate) fn check_remotes(&self, remotes: &[NamedRemote]) -> Result<()> {
-        let mut verdicts: Vec<_> = remotes.iter().map(|named| self.check_url(&named.url).map(drop)).collect();
+    pub(crate) fn check_remotes<'a>(&self, urls: impl Iterator<Item = &'a str>) -> Result<()> {
+        let mut verdicts: Vec<_> = urls.map(|url| self.check_url(url).map(drop)).collect();
         if verdicts.is_empty() || verdicts.iter().any(Result::is_ok) {
             return Ok(());
         }

@@ -22,10 +22,12 @@ use serde::Deserialize;
 
 pub use file::parse_toml;
 pub use orgs::{Org, Remote};
-pub use scope::{PermittedPath, Project};
+pub use scope::PermittedPath;
 pub use secrets::SecretPaths;
+pub(crate) use secrets::gather_secret_patterns;
 
-use crate::{files, output};
+pub use crate::project::Project;
+use crate::{files, invocation, redaction};
 
 /// The project's policy file, in its root.
 pub const PROJECT_FILE: &str = ".curbs.toml";
@@ -68,7 +70,7 @@ pub struct Policy {
 impl Policy {
     /// The policy for the current directory or, given `-C DIR`, for that one if it is in scope.
     pub fn load(change_to: Option<&Path>) -> Result<Self> {
-        let here = Self::load_at(&std::env::current_dir()?)?;
+        let here = Self::load_at(invocation::dir()?)?;
         let Some(dir) = change_to else {
             return Ok(here);
         };
@@ -80,7 +82,8 @@ impl Policy {
     /// The policy for an agent working in `dir`, as its hooks are told.
     pub fn load_at(dir: &Path) -> Result<Self> {
         let user: UserLayer = file::read(&user_file()?)?;
-        output::also_redact(user.secrets.patterns());
+        // For a program that uses the library without `run`.
+        redaction::also_redact(user.secrets.patterns());
         let project = Project::around(dir)?;
         Ok(Self { user, local: file::read_project(&project)?, project })
     }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use super::Policy;
-use crate::git::layout::Layout;
+use crate::project::Project;
 use crate::{Error, files};
 
 /// An entry of `roots`.
@@ -21,37 +21,6 @@ impl TryFrom<PathBuf> for Root {
         let path = files::expand_home(path)?;
         ensure!(path.is_absolute(), "a root is an absolute path, or starts with ~/");
         files::resolve(&path).map(Self)
-    }
-}
-
-/// The permit to work in a project. Both paths are free of symlinks.
-#[derive(Clone, Debug)]
-pub struct Project {
-    root: PathBuf,
-    dir: PathBuf,
-}
-
-impl Project {
-    pub(super) fn around(dir: &Path) -> Result<Self> {
-        let dir = files::resolve(dir)?;
-        let root = dir.ancestors().find(|above| above.join(".git").symlink_metadata().is_ok());
-        Ok(Self { root: root.unwrap_or(&dir).to_owned(), dir })
-    }
-
-    /// The other's own `.git` must say so: a list of worktrees in ours is the agent's to write.
-    fn has_worktree(&self, other: &Self) -> bool {
-        let layout = |project: &Self| Layout::read(&project.root).ok().flatten();
-        layout(self).zip(layout(other)).is_some_and(|(ours, theirs)| ours.shares_repository_with(&theirs))
-    }
-
-    /// The top of the git working tree or, outside one, the working directory.
-    pub fn root(&self) -> &Path {
-        &self.root
-    }
-
-    /// The working directory, after `-C`.
-    pub fn dir(&self) -> &Path {
-        &self.dir
     }
 }
 

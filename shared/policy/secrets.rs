@@ -5,9 +5,10 @@ use std::sync::{LazyLock, OnceLock};
 
 use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
+use toml::de::{DeTable, ValueDeserializer};
 
-use super::Policy;
-use crate::output::SecretPattern;
+use super::{Policy, file, user_file};
+use crate::redaction::{self, SecretPattern};
 
 static BUILT_IN: LazyLock<User> = LazyLock::new(|| {
     toml::from_str(include_str!("../../policies/secret-paths.toml")).expect("the built-in secret paths are valid")
@@ -33,6 +34,21 @@ impl User {
     pub(super) fn patterns(&self) -> Vec<SecretPattern> {
         self.patterns.iter().map(|checked| checked.0.clone()).collect()
     }
+}
+
+/// Gives the user's patterns to redaction, before a command can print. Each pattern that is sound
+/// counts, whatever else is wrong with the file: loading the policy reports that.
+pub(crate) fn gather_secret_patterns() {
+    let text = user_file().and_then(|path| file::text(&path)).ok().flatten().unwrap_or_default();
+    redaction::also_redact(if text.contains("keywords") { sound_patterns(&text) } else { Vec::new() });
+}
+
+fn sound_patterns(policy: &str) -> Vec<SecretPattern> {
+    let (table, _errors) = DeTable::parse_recoverable(policy);
+    let listed = table.get_ref().get("secrets").and_then(|secrets| secrets.get_ref().get("patterns"));
+    let entries = listed.and_then(|list| list.get_ref().as_array()).into_iter().flat_map(|list| list.iter());
+    let checked = entries.filter_map(|entry| CheckedPattern::deserialize(ValueDeserializer::from(entry.clone())).ok());
+    checked.map(|checked| checked.0).collect()
 }
 
 #[derive(Debug, Deserialize)]

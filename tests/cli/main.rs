@@ -9,6 +9,7 @@ mod context;
 mod contract;
 mod fetch_ci;
 mod guard;
+mod layers;
 mod manual;
 mod quiet_test;
 mod recipes;

@@ -6,8 +6,8 @@ use std::path::Path;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use crate::output::visible;
 use crate::policy::Policy;
+use crate::text::visible;
 
 const MAX_VALUE: usize = 4096;
 

@@ -1,5 +1,8 @@
 //! Finds secrets in text by the patterns of `policies/secret-patterns.toml`, and replaces them.
 
+mod json;
+mod private_key;
+
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -10,7 +13,9 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
-use super::private_key::PrivateKey;
+use crate::text::clean;
+pub(crate) use json::sanitized;
+use private_key::PrivateKey;
 
 const BUILT_IN: &str = include_str!("../../policies/secret-patterns.toml");
 const MASK: &[u8] = b"[redacted]";
@@ -87,7 +92,7 @@ fn compile(source: &str) -> Result<Regex, regex::Error> {
     RegexBuilder::new(source).unicode(false).build()
 }
 
-/// Adds the user's own patterns. The policy calls this as it loads, before anything is printed.
+/// Adds the user's own patterns. Only the first call counts, and [`run`](crate::run) makes it.
 pub fn also_redact(patterns: Vec<SecretPattern>) {
     USER_PATTERNS.get_or_init(|| patterns);
 }
@@ -229,6 +234,14 @@ impl Redactor {
 /// Replaces every secret in `text`.
 pub fn redact(text: &str) -> Cow<'_, str> {
     Redactor::default().text(text)
+}
+
+/// Text made fit to show or save: cleaned, then redacted.
+pub fn sanitize(text: &str) -> Cow<'_, str> {
+    match clean(text) {
+        Cow::Borrowed(text) => redact(text),
+        Cow::Owned(text) => Cow::Owned(redact(&text).into_owned()),
+    }
 }
 
 /// The kind of the first secret in `text`, for saying what sits somewhere without showing it.

@@ -15,8 +15,9 @@ use rustix::io::Errno;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::Project;
 use crate::Error;
-use crate::policy::Project;
+use crate::redaction::sanitized;
 
 const FOLDER: &str = ".curbs";
 const MAX_RECORD: u64 = 32 << 20;
@@ -80,7 +81,8 @@ impl Store {
 
     /// Saves a value as sanitized JSON, in one step.
     pub fn save(&self, name: &str, value: &impl Serialize) -> Result<()> {
-        self.write(name, &super::to_json(value)?)
+        let json = serde_json::to_string(&sanitized(&serde_json::to_value(value)?))?;
+        self.write(name, &(json + "\n"))
     }
 
     pub fn load<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {

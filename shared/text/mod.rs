@@ -1,0 +1,7 @@
+//! Plain text: cleaning it, wording it and measuring how much of it fits. Nothing here prints.
+
+mod clean;
+pub mod fit;
+pub mod words;
+
+pub use clean::{clean, defuse, visible};
