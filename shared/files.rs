@@ -1,12 +1,14 @@
 //! Reading and replacing the small text files that people edit.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{ErrorKind, Read, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::AsFd;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use rustix::fs::{Mode, OFlags};
+use rustix::fs::{AtFlags, Mode, OFlags};
 
 /// The user's home directory, from the trusted environment.
 pub fn home() -> Result<PathBuf> {
@@ -96,19 +98,48 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
 
 /// Like [`replace`], but never writes through a link: for files that the agent could swap for one.
 pub fn replace_entry(path: &Path, contents: &[u8]) -> Result<()> {
+    replace_entry_with(path, |file| file.write_all(contents))
+}
+
+/// Like [`replace_entry`], for contents that `fill` writes piece by piece.
+#[doc(hidden)]
+pub fn replace_entry_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
     let write = || -> Result<()> {
-        let dir = path.parent().context("it has no directory")?;
+        let path = std::path::absolute(path)?;
+        let (dir, name) = path.parent().zip(path.file_name()).context("it has no directory")?;
         fs::create_dir_all(dir)?;
-        let mut draft = tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o666)).tempfile_in(dir)?;
-        if let Ok(old) = fs::metadata(path) {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.write_all(contents)?;
-        draft.as_file().sync_all()?;
-        draft.persist(path)?;
+        let old = fs::metadata(&path).ok();
+        replace_in(File::open(dir)?, name, Mode::from_raw_mode(0o666), |draft| {
+            if let Some(old) = old {
+                draft.set_permissions(old.permissions())?;
+            }
+            fill(draft)?;
+            draft.sync_all()
+        })?;
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The one atomic writer. `fill` writes a draft in the open directory `dir`, and the draft then takes
+/// the place of `name`. No link is followed, and a failure leaves the old file as it was.
+#[doc(hidden)]
+pub fn replace_in(
+    dir: impl AsFd,
+    name: impl AsRef<OsStr>,
+    mode: Mode,
+    fill: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
+    // Random, because processes in different sandboxes can have the same process id.
+    let draft = format!(".draft-{:016x}", RandomState::new().hash_one(name.as_ref()));
+    let flags = OFlags::RDWR | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
+    let mut file = File::from(rustix::fs::openat(&dir, &draft, flags, mode)?);
+    let replaced = fill(&mut file).and_then(|()| Ok(rustix::fs::renameat(&dir, &draft, &dir, name.as_ref())?));
+    if replaced.is_err() {
+        // The first error is the one to report.
+        let _ = rustix::fs::unlinkat(&dir, &draft, AtFlags::empty());
+    }
+    replaced
 }
 
 /// Keeps other curbs processes from editing a folder's files until the result is dropped. The lock
@@ -120,7 +151,7 @@ pub fn lock(dir: &Path) -> Result<File> {
 
 #[cfg(test)]
 mod tests {
-    use std::os::unix::fs::symlink;
+    use std::os::unix::fs::{PermissionsExt, symlink};
 
     use super::*;
 
@@ -146,6 +177,17 @@ mod tests {
         assert!(link.is_symlink());
         assert_eq!(fs::read_to_string(&real).unwrap(), "new");
         assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o600);
+    }
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_no_draft() {
+        let scratch = tempfile::tempdir().unwrap();
+        let path = scratch.path().join("file");
+        fs::write(&path, "old").unwrap();
+        let fail_halfway = |draft: &mut File| draft.write_all(b"ne").and(Err(ErrorKind::StorageFull.into()));
+        assert!(replace_entry_with(&path, fail_halfway).is_err());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(scratch.path()).unwrap().count(), 1);
     }
 
     #[test]

@@ -8,6 +8,8 @@
 
 pub mod agents;
 pub mod cli;
+#[doc(hidden)]
+pub mod encoding;
 pub mod error;
 pub mod failures;
 pub mod files;

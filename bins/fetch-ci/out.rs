@@ -1,15 +1,14 @@
 //! `--out DIR`: the bundle as files, for a CI step that runs before an agent.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use curbs::Error;
+use anyhow::{Result, ensure};
 use curbs::failures::excerpt;
 use curbs::output::{defuse, to_json};
 use curbs::policy::Policy;
+use curbs::{Error, files};
 
 use crate::bundle::Bundle;
 use crate::{logs, render, search};
@@ -63,14 +62,6 @@ impl Folder {
 
     /// Renaming replaces a link that is in the way, rather than what it leads to.
     fn replace(&self, name: &str, fill: impl FnOnce(&mut File) -> std::io::Result<()>) -> Result<()> {
-        let path = self.0.join(name);
-        let write = || {
-            let dir = path.parent().unwrap_or(&self.0);
-            fs::create_dir_all(dir)?;
-            let mut draft = tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o666)).tempfile_in(dir)?;
-            fill(draft.as_file_mut())?;
-            anyhow::Ok(draft.persist(&path)?)
-        };
-        write().map(drop).with_context(|| format!("cannot write {}", path.display()))
+        files::replace_entry_with(&self.0.join(name), fill)
     }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::{Result, ensure};
+use curbs::encoding;
 use curbs::failures::excerpt::Line;
 use curbs::output::{redact, visible, words};
 use curbs::policy::Policy;
@@ -135,7 +136,7 @@ impl Reader<'_> {
             }
         };
         ensure!(!bytes.contains(&0), "it is not text");
-        let text: Rc<str> = redact(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}')).into();
+        let text: Rc<str> = redact(&encoding::decode(&bytes)).into();
         self.texts.insert(key, Rc::clone(&text));
         Ok(text)
     }

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{Exit, output};
+use crate::{Exit, encoding, output};
 
 /// The most bytes in an event. It holds the whole file that an edit tool is about to write.
 pub const MAX_EVENT: u64 = 16 << 20;
@@ -42,8 +42,7 @@ impl Event {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .context("the hook's input is not an agent's JSON event")
+        serde_json::from_str(encoding::without_mark(text)).context("the hook's input is not an agent's JSON event")
     }
 
     /// Where the agent is working.

@@ -136,9 +136,10 @@ impl Store {
     }
 
     fn write(&self, name: &str, text: &str) -> Result<()> {
-        let draft = format!(".draft-{}-{name}", std::process::id());
-        self.create_file(&draft)?.write_all(text.as_bytes()).with_context(|| self.cannot("write", name))?;
-        fs::renameat(&self.dir, &draft, &self.dir, name).with_context(|| self.cannot("write", name))
+        crate::files::replace_in(&self.dir, plain(name)?, Mode::RUSR | Mode::WUSR, |file| {
+            file.write_all(text.as_bytes())
+        })
+        .with_context(|| self.cannot("write", name))
     }
 
     fn open_entry(&self, name: &str, flags: OFlags) -> Result<Option<OwnedFd>> {

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use curbs::output::sanitize;
 use curbs::policy::Project;
-use curbs::{Error, files};
+use curbs::{Error, encoding, files};
 use jiff::civil::Date;
 use ring::digest::{SHA256, digest};
 use serde::Serialize;
@@ -69,7 +69,7 @@ impl NotesFile {
     /// Each list item, with the indented lines that continue it.
     pub fn notes(&self) -> Vec<Note> {
         let mut items: Vec<(String, Range<usize>)> = Vec::new();
-        let body = self.text.trim_start_matches('\u{feff}');
+        let body = encoding::without_mark(&self.text);
         let mut start = self.text.len() - body.len();
         for line in markdown::lines(body) {
             let end = start + line.len();

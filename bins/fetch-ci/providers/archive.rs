@@ -3,6 +3,7 @@
 use std::io::{Cursor, Read};
 
 use anyhow::{Context, Result, ensure};
+use curbs::encoding;
 use curbs::failures::Failure;
 use curbs::failures::junit::{self, NotJunit, Outcome};
 use flate2::read::MultiGzDecoder;
@@ -52,7 +53,7 @@ impl Search<'_> {
                     self.unpack(entry, depth)?;
                 }
             }
-        } else if bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start().starts_with(b"<") {
+        } else if encoding::bytes_without_mark(bytes).trim_ascii_start().starts_with(b"<") {
             self.report(bytes);
         }
         Ok(())

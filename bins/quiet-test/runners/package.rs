@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use curbs::encoding;
 use serde_json::Value;
 
 use super::read;
@@ -16,7 +17,7 @@ const PATH_FLAGS: &str = "-c -r --config --require --import --loader --experimen
 const MAX_DEPTH: usize = 4;
 
 pub fn manifest(dir: &Path) -> Value {
-    serde_json::from_str(read(&dir.join("package.json")).trim_start_matches('\u{feff}')).unwrap_or_default()
+    serde_json::from_str(encoding::without_mark(&read(&dir.join("package.json")))).unwrap_or_default()
 }
 
 /// The project's `npm test`, unless that is npm's placeholder.

@@ -11,7 +11,7 @@ pub use rule::{Rule, decide, wildcard};
 
 use super::shape::{self, Shape};
 use super::{Agent, Decision, Handler, Loaded};
-use crate::files;
+use crate::{encoding, files};
 
 /// The keys whose type is checked. One wrong value voids the file; unknown keys are tolerated.
 const SETTINGS: &[(&str, Shape)] = &[
@@ -96,7 +96,7 @@ impl Settings {
 
 /// One of Claude Code's JSON files, which may be empty or begin with a byte-order mark.
 pub fn parse_json(text: &str) -> Result<Value, String> {
-    let text = text.trim_start_matches('\u{feff}');
+    let text = encoding::without_mark(text);
     let values = if text.trim().is_empty() { json!({}) } else { shape::parse_json(text)? };
     if values.is_object() { Ok(values) } else { Err("it is not a JSON object".into()) }
 }

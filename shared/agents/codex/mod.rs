@@ -142,7 +142,7 @@ pub fn parse_hooks(text: &str) -> Result<Vec<Handler>, String> {
         #[serde(default)]
         hooks: serde_json::Map<String, Value>,
     }
-    if text.starts_with('\u{feff}') {
+    if crate::encoding::has_mark(text) {
         return Err("it starts with a byte-order mark".into());
     }
     let values: Value = shape::parse_json(text)?;

@@ -9,6 +9,7 @@ use jiff::Timestamp;
 use regex::bytes::Regex;
 
 use super::signals;
+use crate::encoding;
 use crate::lines::Lines;
 use crate::output::{Redactor, clean};
 
@@ -52,7 +53,7 @@ pub fn tidy(raw: impl Read, mut each: impl FnMut(&str)) -> io::Result<Clock> {
     Lines::new(LONGEST_LINE).read(raw, |line| {
         number += 1;
         // GitHub repeats the byte order mark every 2 MiB.
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+        let line = encoding::bytes_without_mark(line);
         let stamp = timestamp_length(line);
         if stamp > 0 {
             clock.tick(line, number);

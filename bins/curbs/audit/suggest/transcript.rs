@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use curbs::files;
+use curbs::{encoding, files};
 use jiff::Timestamp;
 use memchr::memmem;
 use serde::Deserialize;
@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
             if file.by_ref().take(MAX_LINE).read_until(b'\n', &mut buffer)? == 0 {
                 return Ok(());
             }
-            let line = buffer.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&buffer).trim_ascii();
+            let line = encoding::bytes_without_mark(&buffer).trim_ascii();
             if buffer.len() as u64 == MAX_LINE && !buffer.ends_with(b"\n") {
                 file.skip_until(b'\n')?;
                 self.unreadable_lines += 1;

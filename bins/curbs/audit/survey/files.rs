@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use curbs::agents::{Loaded, MAX_FILE};
-use curbs::files;
+use curbs::{encoding, files};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -129,7 +129,7 @@ fn read_lossy(path: &Path) -> anyhow::Result<Option<String>> {
     let mut bytes = Vec::new();
     file.take(MAX_FILE + 1).read_to_end(&mut bytes)?;
     anyhow::ensure!(bytes.len() as u64 <= MAX_FILE, "it is over the limit of {MAX_FILE} bytes");
-    Ok(Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned()))
+    Ok(Some(encoding::decode(&bytes).into_owned()))
 }
 
 impl fmt::Display for Place {

@@ -5,6 +5,7 @@ mod json;
 mod text;
 
 use anyhow::Result;
+use curbs::encoding::body_start;
 use serde::{Deserialize, Serialize};
 
 pub use json::List;
@@ -62,11 +63,6 @@ impl Edits {
     pub fn were_altered(&self, text: &str) -> bool {
         !self.splices.clone().undo(&mut text.to_owned(), |_| true)
     }
-}
-
-/// Where the text starts, after any byte order mark.
-fn body_start(text: &str) -> usize {
-    if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 }
 }
 
 fn line_ending(text: &str) -> &'static str {

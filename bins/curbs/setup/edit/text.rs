@@ -1,6 +1,7 @@
 //! Edits TOML files, and files that are wholly curbs' own, by swapping pieces of their text.
 
 use anyhow::{Result, anyhow, ensure};
+use curbs::encoding::without_mark;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 use toml::de::DeTable;
@@ -101,7 +102,7 @@ impl Splices {
 /// Where `piece` starts a line, which it does not in a comment.
 fn find(text: &str, piece: &str) -> Option<usize> {
     let starts_line = |&start: &usize| {
-        let before = text[..start].trim_end_matches([' ', '\t', '\u{feff}']);
+        let before = without_mark(&text[..start]).trim_end_matches([' ', '\t']);
         before.is_empty() || before.ends_with('\n')
     };
     text.match_indices(piece).map(|(start, _)| start).find(starts_line)

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use anyhow::{Context, Result, bail, ensure};
+use curbs::encoding;
 use quick_xml::escape::{escape, resolve_xml_entity};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
@@ -24,7 +25,7 @@ pub struct Element<'a> {
 
 impl<'a> Element<'a> {
     pub fn parse(body: &'a [u8]) -> Result<Self> {
-        let document = std::str::from_utf8(body)?.trim_start_matches('\u{feff}');
+        let document = encoding::without_mark(std::str::from_utf8(body)?);
         let mut reader = Reader::from_str(document);
         reader.config_mut().expand_empty_elements = true;
         let (mut current, mut parents) = (Self::default(), Vec::new());

@@ -5,13 +5,14 @@ use std::collections::HashSet;
 use tree_sitter::{Node, Parser, Tree};
 
 use super::Machine;
+use crate::encoding;
 
 /// The names that every Starlark program has.
 const STANDARD: &str = "abs all any bool bytes chr dict dir enumerate fail float getattr hasattr hash int len list \
                         max min ord range repr reversed sorted str tuple type zip";
 
 pub(super) fn parse(source: &str) -> Result<Tree, String> {
-    if source.starts_with('\u{feff}') {
+    if encoding::has_mark(source) {
         return Err("it starts with a byte-order mark".into());
     }
     let mut parser = Parser::new();
