@@ -1,8 +1,10 @@
 //! Generates, installs, checks and audits the agents' allow and deny rules.
 
+mod agents;
 mod audit;
 mod context;
 mod guard;
+mod hooks;
 mod manual;
 mod recipes;
 mod setup;

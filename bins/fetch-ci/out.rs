@@ -14,7 +14,10 @@ use crate::bundle::Bundle;
 use crate::{logs, render, search};
 
 /// Git and the agents act on what they find in these, and a log is a stranger's text.
-const GUARDED: [&str; 5] = [".git", ".claude", ".codex", ".agents", ".github"];
+fn guarded_folders() -> impl Iterator<Item = &'static str> {
+    [".git", ".github"].into_iter().chain(curbs::agents::PROJECT_FOLDERS)
+}
+
 const LOGS: &str = "logs";
 
 /// The permit to write a bundle.
@@ -24,7 +27,9 @@ impl Folder {
     pub fn permit(policy: &Policy, dir: &Path) -> Result<Self> {
         let real = policy.permit_path(dir)?.path().to_owned();
         let below = real.strip_prefix(policy.project().root()).unwrap_or(&real);
-        if let Some(name) = below.iter().find(|part| GUARDED.iter().any(|guarded| part.eq_ignore_ascii_case(guarded))) {
+        if let Some(name) =
+            below.iter().find(|part| guarded_folders().any(|guarded| part.eq_ignore_ascii_case(guarded)))
+        {
             let message = format!("--out {}: nothing is written under {}", dir.display(), name.display());
             return Err(Error::refused(message).hint("name another folder, such as ci-report").into());
         }

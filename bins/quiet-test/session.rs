@@ -22,7 +22,7 @@ use crate::suites::Suite;
 use crate::tally::Tally;
 use crate::{plan, runners};
 
-/// Under the ten minutes that Claude Code allows a command at most.
+/// Under the ten minutes that an agent allows a command at most.
 const DEFAULT_TIMEOUT: u32 = 540;
 /// A log and a report each.
 const KEPT_FILES: usize = 2 * 10;

@@ -24,6 +24,10 @@ use crate::files;
 /// The most bytes read of one settings or rules file.
 pub const MAX_FILE: u64 = 8 << 20;
 
+/// The folders of a project in which some agent looks for settings or skills.
+#[doc(hidden)]
+pub const PROJECT_FOLDERS: [&str; 3] = [".claude", ".codex", ".agents"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub enum Agent {

@@ -64,7 +64,7 @@ pub struct Concern {
     pub agent: Agent,
     pub title: &'static str,
     pub evidence: Vec<Evidence>,
-    pub next_step: &'static str,
+    pub next_step: String,
 }
 
 impl Kind {
@@ -72,7 +72,7 @@ impl Kind {
         Finding { severity, kind: self, evidence: Evidence { place: place.clone(), detail: detail.into() } }
     }
 
-    /// Its title, and the next safe step.
+    /// Its title, and the next safe step, in which `{agent}` and `{program}` stand for the agent's names.
     fn wording(self) -> (&'static str, &'static str) {
         match self {
             Self::BypassMode => {
@@ -101,7 +101,7 @@ impl Kind {
                 "Install the program or correct its path. Until then every call goes ahead unchecked.",
             ),
             Self::HookUntrusted => {
-                ("a hook is not trusted, so it never runs", "Read the hook, then trust it with /hooks in Codex.")
+                ("a hook is not trusted, so it never runs", "Read the hook, then trust it with /hooks in {agent}.")
             }
             Self::HooksDisabled => ("hooks are switched off", "Read the hooks, then remove the setting."),
             Self::SandboxDisabled => (
@@ -118,7 +118,7 @@ impl Kind {
             Self::NoGuard => ("the guard hook is missing", "Run `curbs init --dry-run` to see what it would add."),
             Self::ProjectUntrusted => (
                 "the project is not trusted, so its rules and hooks are off",
-                "Read the project's .codex folder, then trust the project when Codex asks.",
+                "Read the project's .{program} folder, then trust the project when {agent} asks.",
             ),
             Self::Unknown => {
                 ("part of the setup is unknown", "Read it yourself: this audit says nothing of what is in it.")
@@ -148,6 +148,7 @@ pub fn rank(findings: impl IntoIterator<Item = (Agent, Finding)>) -> Vec<Concern
             Some(concern) => concern.evidence.push(evidence),
             None => {
                 let (title, next_step) = kind.wording();
+                let next_step = next_step.replace("{agent}", &agent.to_string()).replace("{program}", agent.program());
                 concerns.push(Concern { severity, kind, agent, title, evidence: vec![evidence], next_step });
             }
         }

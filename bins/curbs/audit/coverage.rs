@@ -1,11 +1,11 @@
 //! For each category of harm: what the present deny rules stop, what to add, and what rules cannot do.
 
 use anyhow::Result;
-use curbs::agents::{Agent, Decision, claude};
+use curbs::agents::Agent;
 use curbs::policy::guard::{CATEGORIES, Rule};
 use serde::Serialize;
 
-use super::checks::{dead_reason, is_guarded};
+use super::checks::is_guarded;
 use super::harm;
 use super::survey::{Matcher, Survey};
 
@@ -50,10 +50,11 @@ pub fn assess(survey: &Survey, harms: &[Rule]) -> Result<Vec<Coverage>> {
 }
 
 fn assess_category(survey: &Survey, category: &'static str, title: &'static str, harms: &[&Rule]) -> Result<Coverage> {
-    let live: Vec<_> = survey.restrictions().filter(|entry| dead_reason(survey, entry).is_none()).collect();
+    let live: Vec<_> = survey.restrictions().filter(|entry| entry.matcher.why_dead(survey).is_none()).collect();
     let (mut missing, mut present) = (Vec::<Matcher>::new(), 0);
-    for wanted in harms.iter().map(|rule| recommended(survey, rule)).collect::<Result<Vec<_>>>()?.concat() {
-        if live.iter().any(|entry| covers(survey, &entry.matcher, &wanted)) {
+    let recommended = |rule: &&Rule| survey.adapter().denies(survey, rule, harm::deny_prefixes(rule).collect());
+    for wanted in harms.iter().map(recommended).collect::<Result<Vec<_>>>()?.concat() {
+        if live.iter().any(|entry| entry.matcher.covers(&wanted) || entry.matcher.covers_paths(&wanted, survey)) {
             present += 1;
         } else if !missing.iter().any(|added| added.covers(&wanted)) {
             missing.retain(|added| !wanted.covers(added));
@@ -77,45 +78,8 @@ fn assess_category(survey: &Survey, category: &'static str, title: &'static str,
         guarded,
         examples: examples.len(),
         examples_stopped,
-        add: missing.iter().map(Matcher::text).collect(),
+        add: missing.iter().map(|matcher| matcher.text()).collect(),
         still_missed: examples.into_iter().filter(|example| !rules.stops(example)).cloned().collect(),
         beyond_the_guard: harms.iter().map(|rule| rule.not_covered.clone()).filter(|text| !text.is_empty()).collect(),
     })
-}
-
-fn recommended(survey: &Survey, rule: &Rule) -> Result<Vec<Matcher>> {
-    let deny = |text| Matcher::Claude(claude::Rule::new(Decision::Deny, text));
-    let mut matchers = Vec::new();
-    let mut prefixes: Vec<_> = harm::deny_prefixes(rule).collect();
-    if survey.agent == Agent::Claude {
-        matchers.extend(rule.claude.iter().map(|command| deny(format!("Bash({command})"))));
-        for (tool, patterns) in [("Read", rule.read_denies()?), ("Edit", rule.edit_denies()?)] {
-            let paths = patterns.iter().filter_map(|pattern| pattern.for_claude(&survey.home));
-            matchers.extend(paths.map(|path| deny(format!("{tool}({path})"))));
-        }
-    } else {
-        let owned =
-            |prefix: &Vec<Vec<&str>>| prefix.iter().map(|any| any.iter().map(|it| it.to_string()).collect()).collect();
-        prefixes.extend(rule.codex_prefixes().iter().map(owned));
-    }
-    matchers.extend(prefixes.into_iter().flat_map(|prefix| Matcher::denying(survey.agent, prefix)));
-    Ok(matchers)
-}
-
-/// Like [`Matcher::covers`], but it also knows the several ways to write one path.
-fn covers(survey: &Survey, present: &Matcher, wanted: &Matcher) -> bool {
-    let path = |matcher: &Matcher| {
-        let Matcher::Claude(rule) = matcher else { return None };
-        let path = rule.specifier().filter(|_| matches!(rule.tool(), "Read" | "Edit"))?.trim_end_matches("/**");
-        let path = match path.strip_prefix("//") {
-            Some(absolute) => format!("/{absolute}"),
-            None if path.starts_with('~') => survey.expand(&survey.root, path).display().to_string(),
-            None => format!("./{}", path.trim_start_matches("**/").trim_start_matches("./").trim_start_matches('/')),
-        };
-        Some(format!("{} {path}", rule.tool()))
-    };
-    let within = |(wide, narrow): (String, String)| {
-        claude::wildcard(&wide, &narrow) || claude::wildcard(&format!("{}/*", wide.trim_end_matches('/')), &narrow)
-    };
-    present.covers(wanted) || path(present).zip(path(wanted)).is_some_and(within)
 }

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use curbs::agents::Agent;
 use curbs::agents::shell::basename;
 use curbs::policy::guard::Rule;
 use serde::Deserialize;
@@ -19,7 +18,6 @@ const MAX_EXPANSIONS: usize = 4096;
 struct Known {
     launchers: Vec<String>,
     wrappers: Vec<String>,
-    codex_launchers: Vec<String>,
     project_code: Vec<String>,
     harm: HashMap<String, Extra>,
 }
@@ -59,11 +57,11 @@ pub struct Opening<'a> {
 }
 
 impl Opening<'_> {
-    /// Whether the agent can go on to any code it likes.
-    pub fn runs_anything(&self, agent: Agent) -> bool {
+    /// Whether the agent can go on to any code it likes. `own_launchers` are those of this agent alone.
+    pub fn runs_anything(&self, own_launchers: &[&str]) -> bool {
         let words = self.unwrapped();
-        let extra = KNOWN.codex_launchers.iter().filter(|_| agent == Agent::Codex);
-        let mut launchers = KNOWN.launchers.iter().chain(&KNOWN.wrappers).chain(extra);
+        let known = KNOWN.launchers.iter().chain(&KNOWN.wrappers).map(String::as_str);
+        let mut launchers = known.chain(own_launchers.iter().copied());
         let flags_only = |rest: &[&str]| rest.iter().all(|word| word.starts_with('-') && !is_inquiry(word));
         words.is_empty()
             || launchers.any(|launcher| {

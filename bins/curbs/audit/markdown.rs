@@ -7,6 +7,7 @@ use curbs::output::words::count;
 use super::coverage::{Cover, Coverage};
 use super::report::{Report, SHOW_ALL, Stock};
 use super::survey::{Place, Status};
+use crate::agents::adapter;
 
 /// Markdown in which what came from a file stays text.
 #[derive(Default)]
@@ -95,14 +96,7 @@ impl Document {
             ]
         });
         self.table(["What it means", "Rule", "File", "Key"], rows, "No file grants or denies anything.");
-        self.block(match agent {
-            Agent::Claude => {
-                "Unless set above, there is no sandbox, and reads and read-only commands need no approval."
-            }
-            Agent::Codex => {
-                "Unless set above, commands run unasked in a sandbox that can read any file and has no network."
-            }
-        });
+        self.block(adapter(agent).defaults());
     }
 
     fn memory(&mut self, report: &Report) {
@@ -141,13 +135,7 @@ impl Document {
                 "{cover}. The present rules stop {examples_stopped} of {examples} example commands. {guard}"
             ));
             if !add.is_empty() {
-                let (target, lines) = match agent {
-                    Agent::Claude => (
-                        "`permissions.deny`",
-                        add.iter().map(|it| serde_json::json!(it).to_string()).collect::<Vec<_>>().join(",\n"),
-                    ),
-                    Agent::Codex => ("a `.rules` file", add.join("\n")),
-                };
+                let (target, lines) = adapter(agent).write_denies(add);
                 self.block(format!("Add to {target}:"));
                 self.block(format!("    {}", sanitize(&lines).replace('\n', "\n    ")));
             }

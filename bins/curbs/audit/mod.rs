@@ -6,14 +6,14 @@
 mod checks;
 mod concern;
 mod coverage;
-mod harm;
+pub mod harm;
 mod markdown;
 mod memory;
 mod permissions;
 mod report;
-mod secrets;
-mod suggest;
-mod survey;
+pub mod secrets;
+pub mod suggest;
+pub mod survey;
 
 use anyhow::Result;
 use curbs::agents::Agent;
@@ -22,8 +22,11 @@ use curbs::output::{DEFAULT_BUDGET, Output};
 use curbs::policy::Policy;
 use curbs::{Exit, files};
 
+pub use self::checks::bypass_findings;
+pub use self::concern::{Finding, Kind, Severity};
 use self::report::Report;
-use self::survey::Survey;
+pub use self::suggest::transcript::Reader as TranscriptReader;
+pub use self::survey::{Matcher, RuleSet, Survey};
 
 pub fn run(command: Command) -> Result<Exit> {
     let policy = Policy::load(None)?;

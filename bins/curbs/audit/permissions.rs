@@ -1,53 +1,13 @@
 //! Standing permissions, in plain language.
 
-use curbs::agents::codex::Trust;
-use curbs::agents::{Agent, Decision, claude};
+use curbs::agents::{Agent, Decision};
 use curbs::output::words::clip;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::checks::dead_reason;
 use super::secrets::withhold;
-use super::survey::{Entry, Hook, Matcher, Place, Survey};
-
-/// A key, a value of it, and what the two mean. With `*`, `{}` stands for each item of the value.
-type Meaning = (&'static str, &'static str, &'static str);
-
-const CLAUDE: &[Meaning] = &[
-    ("permissions.defaultMode", "default", "Asks before edits, and before commands that no rule allows"),
-    ("permissions.defaultMode", "manual", "Asks before edits, and before commands that no rule allows"),
-    ("permissions.defaultMode", "acceptEdits", "May edit the project without asking"),
-    ("permissions.defaultMode", "plan", "Starts by planning, and changes nothing until you agree"),
-    ("permissions.defaultMode", "auto", "A classifier, not you, approves what no rule settles"),
-    ("permissions.defaultMode", "dontAsk", "Refuses whatever no rule allows"),
-    ("permissions.defaultMode", "bypassPermissions", "May do anything that no rule or hook stops, without asking"),
-    ("permissions.disableBypassPermissionsMode", "disable", "Cannot be put in bypass mode"),
-    ("permissions.additionalDirectories", "*", "Treats `{}` as part of the project"),
-    ("sandbox.enabled", "true", "Runs commands in a sandbox"),
-    ("sandbox.enabled", "false", "Runs commands with no sandbox"),
-    ("sandbox.autoAllowBashIfSandboxed", "true", "May run any sandboxed command without asking"),
-    ("sandbox.allowUnsandboxedCommands", "false", "Cannot ask to leave the sandbox"),
-    ("sandbox.excludedCommands", "*", "Runs `{}` outside the sandbox"),
-    ("sandbox.filesystem.allowWrite", "*", "May write to `{}` from the sandbox"),
-    ("sandbox.filesystem.denyRead", "*", "Cannot read `{}` from the sandbox"),
-    ("sandbox.network.allowedDomains", "*", "May reach `{}` from the sandbox"),
-    ("enableAllProjectMcpServers", "true", "Starts every MCP server that a project names"),
-    ("disableAllHooks", "true", "Runs no hooks"),
-];
-
-const CODEX: &[Meaning] = &[
-    ("sandbox_mode", "read-only", "May read any file, and write none"),
-    ("sandbox_mode", "workspace-write", "May read any file, and change the project, without asking"),
-    ("sandbox_mode", "danger-full-access", "Runs commands with no sandbox"),
-    ("approval_policy", "untrusted", "Asks before any command that is not known to be harmless"),
-    ("approval_policy", "on-request", "Asks when it wants to leave the sandbox"),
-    ("approval_policy", "on-failure", "Asks when a command fails in the sandbox"),
-    ("approval_policy", "never", "Never asks"),
-    ("default_permissions", "*", "Uses the permission profile `{}`"),
-    ("sandbox_workspace_write.network_access", "true", "May use the network from the sandbox"),
-    ("sandbox_workspace_write.writable_roots", "*", "May write to `{}` from the sandbox"),
-    ("features.hooks", "false", "Runs no hooks"),
-];
+use super::survey::{Entry, Hook, Place, Survey};
+use crate::agents::HookTrust;
 
 #[derive(Serialize)]
 pub struct Permission {
@@ -81,7 +41,7 @@ pub fn list(survey: &Survey) -> Vec<Permission> {
 
 fn settings(survey: &Survey) -> Vec<(Place, String)> {
     let mut found = Vec::new();
-    for (key, wanted, meaning) in if survey.agent == Agent::Claude { CLAUDE } else { CODEX } {
+    for (key, wanted, meaning) in survey.adapter().meanings() {
         let fill = |(place, item): (Place, &str)| (place, meaning.replace("{}", &withhold(item)));
         match survey.setting(key) {
             Some((_, Value::Array(_))) => found.extend(survey.listed(key).map(fill)),
@@ -102,43 +62,15 @@ fn sentence(decision: Decision, action: &str) -> String {
 }
 
 fn rule(survey: &Survey, entry: &Entry) -> String {
-    if let Some(why) = dead_reason(survey, entry) {
+    if let Some(why) = entry.matcher.why_dead(survey) {
         return format!("No effect: {why}");
     }
     let decision = entry.matcher.decision();
-    let action = match &entry.matcher {
-        _ if entry.secret.is_some() => "make a call that holds a credential".into(),
-        Matcher::Claude(rule) => claude_action(rule),
-        Matcher::Codex(_) => {
-            let place = if decision == Decision::Allow { " outside the sandbox" } else { "" };
-            format!("run `{}` with any arguments{place}", entry.matcher.command().unwrap_or_default())
-        }
+    let action = match entry.secret {
+        Some(_) => "make a call that holds a credential".into(),
+        None => entry.matcher.action(),
     };
     sentence(decision, &action) + &entry.dormant.map(|when| format!(" ({when})")).unwrap_or_default()
-}
-
-fn claude_action(rule: &claude::Rule) -> String {
-    let specifier = rule.specifier().unwrap_or_default();
-    let prefix = specifier.strip_suffix(":*").or(specifier.strip_suffix(" *")).filter(|prefix| !prefix.contains('*'));
-    match (rule.tool(), specifier, prefix) {
-        ("Bash", "*", _) => "run any command".into(),
-        ("Bash", "dangerouslyDisableSandbox:true", _) => "run a command outside the sandbox".into(),
-        ("Bash", _, Some(prefix)) => format!("run `{prefix}` with any arguments"),
-        ("Bash", pattern, _) if pattern.contains('*') => format!("run any command of the form `{pattern}`"),
-        ("Bash", command, _) => format!("run exactly `{command}`"),
-        (tool @ ("Read" | "Edit"), "*", _) => format!("{} any file", tool.to_lowercase()),
-        (tool @ ("Read" | "Edit"), path, _) => format!("{} `{path}`", tool.to_lowercase()),
-        ("WebFetch", "*", _) => "fetch any web page".into(),
-        ("WebFetch", domain, _) => format!("fetch pages from `{}`", domain.trim_start_matches("domain:")),
-        (tool, "*", _) => {
-            match tool.trim_end_matches("__*").strip_prefix("mcp__").map(|it| (it, it.split_once("__"))) {
-                Some((_, Some((server, tool)))) => format!("use `{tool}` of the MCP server `{server}`"),
-                Some((server, None)) => format!("use every tool of the MCP server `{server}`"),
-                None => format!("use the `{tool}` tool"),
-            }
-        }
-        (tool, specifier, _) => format!("use the `{tool}` tool on `{specifier}`"),
-    }
 }
 
 fn hook(hook: &Hook) -> String {
@@ -146,6 +78,6 @@ fn hook(hook: &Hook) -> String {
         Some(command) => format!("`{}`", clip(&withhold(command), 200)),
         None => format!("a hook of type `{}`", hook.handler.entry["type"].as_str().unwrap_or("unknown")),
     };
-    let when = hook.dormant.or((hook.trust != Trust::Trusted).then_some("once you trust it"));
+    let when = hook.dormant.or((hook.trust != HookTrust::Trusted).then_some("once you trust it"));
     format!("Runs {what} at {}{}", hook.handler.event, when.map(|when| format!(" ({when})")).unwrap_or_default())
 }

@@ -1,22 +1,20 @@
 //! `curbs explain`: the verdict on a command, and the layer that enforces it in each agent.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use curbs::Exit;
-use curbs::agents::{Decision, claude, codex};
+use curbs::agents::Agent;
 use curbs::cli::curbs::guard::Explain;
 use curbs::output::{DEFAULT_BUDGET, Output, Page, Report};
 use curbs::policy::Policy;
-use curbs::policy::guard::{Action, Layer, PathPattern, Rule};
+use curbs::policy::guard::{Action, Layer, Rule};
 use serde::Serialize;
 
 use super::hook::how_to_lift;
 use super::judge::{self, Verdict};
-use super::places::Places;
 use super::shell;
-use super::step::{Access, Effect, Step};
-
-/// The programs that Claude Code is known to hold to its read denies.
-const HELD_TO_READ_DENIES: [&str; 4] = ["cat", "head", "base64", "grep"];
+use crate::agents::adapter;
 
 #[derive(Serialize)]
 struct Explanation {
@@ -26,8 +24,8 @@ struct Explanation {
     rule: Option<RuleSummary>,
     /// Why the command could not be checked.
     cause: Option<String>,
-    claude: Layers,
-    codex: Layers,
+    #[serde(flatten)]
+    agents: BTreeMap<Agent, Layers>,
     /// Examples in the user's and the project's rules that do not hold.
     failing_examples: Vec<String>,
 }
@@ -68,55 +66,26 @@ pub fn explain(request: Explain) -> Result<Exit> {
         Verdict::Unchecked { cause } => (Answer::Deny, None, None, Some(cause)),
     };
     // Text that the guard cannot parse is not safe to parse again.
-    let (claude_rule, codex_rule) = match shell::steps(&request.command, policy.project().dir()) {
-        Ok(steps) => (
-            claude_rule(&rules, &request.command).or(claude_read_deny(&policy, &rules, &steps)?),
-            codex_rule(&rules, &request.command),
-        ),
-        Err(_) => (None, None),
-    };
-    let in_codex = if verdict == Answer::Ask { Answer::Deny } else { verdict };
+    let steps = shell::steps(&request.command, policy.project().dir()).ok();
+    let mut agents = BTreeMap::new();
+    for agent in Agent::ALL {
+        let adapter = adapter(agent);
+        let hook = if verdict == Answer::Ask && !adapter.can_ask() { Answer::Deny } else { verdict };
+        let static_rule = match &steps {
+            Some(steps) => adapter.static_rule(&policy, &rules, &request.command, steps)?,
+            None => None,
+        };
+        agents.insert(agent, Layers { hook, static_rule });
+    }
 
     Output::new(request.output, DEFAULT_BUDGET).print(&Explanation {
         verdict,
         matched,
         rule: rule.map(|rule| RuleSummary::of(*rule)),
         cause,
-        claude: Layers { hook: verdict, static_rule: claude_rule },
-        codex: Layers { hook: in_codex, static_rule: codex_rule },
+        agents,
         failing_examples: super::failing_examples(&policy),
     })
-}
-
-/// The static rule that stops a command in Claude Code.
-fn claude_rule(rules: &[Rule], command: &str) -> Option<String> {
-    let patterns = rules.iter().flat_map(|rule| &rule.claude);
-    let denies: Vec<_> = patterns.map(|text| claude::Rule::new(Decision::Deny, format!("Bash({text})"))).collect();
-    claude::decide(&denies, command).map(|rule| rule.text.clone())
-}
-
-/// The read deny that stops a command in Claude Code.
-fn claude_read_deny(policy: &Policy, rules: &[Rule], steps: &[Step]) -> Result<Option<String>> {
-    let (places, home) = (Places::new(policy)?, curbs::files::home()?);
-    let is_read = |pattern: &&PathPattern| {
-        steps.iter().any(|step| {
-            matches!(&step.effect, Effect::File(Access::Read, path) if places.covers(pattern, path))
-                && step.words.first().is_some_and(|program| HELD_TO_READ_DENIES.contains(&program.as_str()))
-        })
-    };
-    let denies = rules.iter().map(Rule::read_denies).collect::<Result<Vec<_>>>()?.concat();
-    Ok(denies.iter().find(is_read).and_then(|pattern| pattern.for_claude(&home)).map(|path| format!("Read({path})")))
-}
-
-/// The static rule that stops a command in Codex.
-fn codex_rule(rules: &[Rule], command: &str) -> Option<String> {
-    let mut forbids = codex::Rules::default();
-    for prefix in rules.iter().flat_map(Rule::codex_prefixes) {
-        let pattern = prefix.iter().map(|choices| choices.iter().map(ToString::to_string).collect()).collect();
-        forbids.prefixes.push(codex::PrefixRule { pattern, decision: Decision::Deny, justification: None, line: 0 });
-    }
-    let prefix = &forbids.decide(command)?.pattern;
-    Some(prefix.iter().map(|choices| choices.join("|")).collect::<Vec<_>>().join(" "))
 }
 
 impl RuleSummary {
@@ -162,8 +131,9 @@ impl Report for Explanation {
                 page.line(format!("not covered: {}", rule.not_covered));
             }
         }
-        page.line(format!("Claude Code: {}", self.claude.describe()));
-        page.line(format!("Codex: {}", self.codex.describe()));
+        for (agent, layers) in &self.agents {
+            page.line(format!("{agent}: {}", layers.describe()));
+        }
         page.list("failing examples", self.failing_examples.iter().map(|failure| format!("warning: {failure}")));
         if let Some(rule) = &self.rule {
             page.line(format!("instead: {}", rule.alternative));

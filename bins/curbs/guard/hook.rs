@@ -15,6 +15,7 @@ use super::fallback;
 use super::judge::{self, Verdict};
 use super::shell::patched_files;
 use super::step::{Access, Effect, Step};
+use crate::agents::{adapter, sender_of};
 
 /// What a tool is about to do.
 enum Request {
@@ -31,7 +32,7 @@ pub fn pre_tool() -> Result<Exit> {
     };
     let decided = panic::catch_unwind(AssertUnwindSafe(|| {
         let event = Event::parse(&input)?;
-        Ok((decide(&event)?, !event.is_codex()))
+        Ok((decide(&event)?, sender_of(&event).is_some_and(|agent| adapter(agent).can_ask())))
     }));
     match decided.unwrap_or_else(|_| Err(anyhow!("the guard crashed"))) {
         Ok((verdict, can_ask)) => answer(verdict, can_ask),

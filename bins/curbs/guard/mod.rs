@@ -22,6 +22,8 @@ mod step;
 pub use examples::failing_examples;
 pub use explain::explain;
 pub use hook::pre_tool;
+pub use places::Places;
+pub use step::{Access, Effect, Step};
 
 /// The rule that forbids `command`, if one does.
 pub fn rule_for(policy: &curbs::policy::Policy, command: &str) -> Option<curbs::policy::guard::Rule> {

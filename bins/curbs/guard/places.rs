@@ -63,8 +63,9 @@ impl Places {
         let home = files::resolve(&files::home()?)?;
         let from_env = |name| files::resolve(Path::new(&std::env::var_os(name)?)).ok();
         let around = [policy.project().root(), policy.project().dir()].into_iter().find(|top| !home.starts_with(top));
-        // Claude Code's working directory follows `cd`, so it may have left the project.
-        let started_in = from_env("CLAUDE_PROJECT_DIR").filter(|top| !home.starts_with(top));
+        // An agent's working directory may follow `cd`, so it may have left the project.
+        let variables = crate::agents::adapters().filter_map(|adapter| adapter.project_variable());
+        let started_in = variables.filter_map(from_env).find(|top| !home.starts_with(top));
         let temporary = TEMPORARY.iter().map(PathBuf::from).chain(from_env("TMPDIR"));
         Ok(Self {
             home: names(&home),

@@ -13,7 +13,8 @@ use super::edit::Wanted;
 use super::layout::{self, Target};
 use super::plan::{Change, Plan};
 use super::record::{Install, Record};
-use super::{doctor, hooks, is_distinct, left_alone, rules};
+use super::{doctor, is_distinct, left_alone, rules};
+use crate::agents::{adapter, adapters};
 
 pub fn run(request: Init) -> Result<Exit> {
     let (policy, scope) = (Policy::load(None)?, request.scope);
@@ -70,9 +71,7 @@ fn notices(request: &Init, agents: &[Agent], policy: &Policy) -> Result<Vec<Stri
     for &agent in agents {
         notices.extend(doctor::dropped_files(agent, policy.project().root())?.into_iter().map(|check| check.message));
     }
-    if request.extras.deny_reads && agents.contains(&Agent::Codex) {
-        notices.push(rules::codex::COST.into());
-    }
+    notices.extend(agents.iter().flat_map(|&agent| adapter(agent).notices(request.extras)));
     for org in request.orgs.iter().filter(|org| !org.to_string().contains(['.', '/', ':'])) {
         notices.push(format!("--org {org} names a host; for an organisation on GitHub, write github.com/{org}"));
     }
@@ -106,11 +105,8 @@ fn links_out_of(root: &Path, changes: &[Change]) -> Result<Vec<String>> {
 
 fn next_steps(plan: &Plan, scope: Scope) -> Vec<String> {
     let mut steps = Vec::new();
-    if let Some(change) = plan.changes.iter().find(|change| change.path.ends_with("hooks.json")) {
-        let [before, after] = [&change.before, &change.after].map(|text| text.as_deref().unwrap_or_default());
-        let whose = if hooks::have_moved(before, after) { "curbs' hooks and your own" } else { "curbs' hooks" };
-        let project = if scope == Scope::Project { "trust this project, " } else { "" };
-        steps.push(format!("in Codex, {project}open /hooks and trust {whose}; until then they do not run"));
+    for change in &plan.changes {
+        steps.extend(adapters().filter_map(|adapter| adapter.step_after_init(change, scope)));
     }
     steps.push("restart any running agent, and check with `curbs doctor`".into());
     steps

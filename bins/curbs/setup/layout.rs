@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Error, Result, ensure};
-use curbs::agents::{Agent, Scope, claude, codex};
+use anyhow::Result;
+use curbs::agents::{Agent, Scope};
 use curbs::cli::curbs::setup::Extras;
 use curbs::policy::Policy;
 use curbs::{files, process};
@@ -11,8 +11,9 @@ use curbs::{files, process};
 use super::edit::Wanted;
 use super::plan::{self, Change};
 use super::record::Install;
-use super::rules::{self, Source};
-use super::{hooks, installed_as, left_alone, skill};
+use super::{Source, installed_as, left_alone, skill};
+use crate::agents::adapter;
+use crate::hooks;
 
 /// A file, and what curbs wants in it.
 pub struct Target {
@@ -33,46 +34,14 @@ pub fn skill_file(agent: Agent, scope: Scope, root: &Path) -> Result<PathBuf> {
     Ok(agent.skill_dirs(scope, root)?[0].join("curbs/SKILL.md"))
 }
 
-pub fn codex_rules_file(scope: Scope, root: &Path) -> Result<PathBuf> {
-    Ok(Agent::Codex.dir(scope, root)?.join("rules/curbs.rules"))
-}
-
 pub fn targets(agent: Agent, scope: Scope, extras: Extras, policy: &Policy) -> Result<Vec<Target>> {
     let (source, root) = (Source::new(policy, scope)?, policy.project().root());
     let program = installed_as(scope)?;
     let hooks = hooks::chosen(extras).map(|hook| hook.list(&program));
-    let mut targets = match agent {
-        Agent::Claude => vec![Target {
-            path: agent.settings_file(scope, root)?,
-            wanted: Wanted::Lists(rules::claude::lists(&source)?.into_iter().chain(hooks).collect()),
-            check: |text| claude::Settings::parse(text).map(drop).map_err(Error::msg),
-        }],
-        Agent::Codex => vec![
-            Target {
-                path: codex_rules_file(scope, root)?,
-                wanted: Wanted::Whole(rules::codex::rules(&source)?),
-                check: |text| codex::Rules::parse(text).map(drop).map_err(Error::msg),
-            },
-            Target {
-                path: agent.hooks_file(scope, root)?,
-                wanted: Wanted::Lists(hooks.collect()),
-                check: |text| codex::parse_hooks(text).map(drop).map_err(Error::msg),
-            },
-        ],
-    };
-    if agent == Agent::Codex && extras.deny_reads {
-        let wanted = Wanted::Keys(rules::codex::profile(&source)?);
-        targets.push(Target { path: agent.settings_file(scope, root)?, wanted, check: check_profile });
-    }
+    let mut targets = adapter(agent).targets(&source, extras, hooks.collect())?;
     let wanted = Wanted::Whole(skill::text(&source.recipes));
     targets.push(Target { path: skill_file(agent, scope, root)?, wanted, check: |_| Ok(()) });
     Ok(targets)
-}
-
-fn check_profile(text: &str) -> Result<()> {
-    let config = codex::Config::parse(text).map_err(Error::msg)?;
-    ensure!(config.values["sandbox_mode"].is_null(), "it sets `sandbox_mode`, which makes Codex discard read denies");
-    Ok(())
 }
 
 /// The changes that bring the files in line, which are also noted in `install`.

@@ -5,12 +5,11 @@
 
 mod doctor;
 mod edit;
-mod hooks;
 mod init;
 mod layout;
 mod plan;
 mod record;
-mod rules;
+pub mod rules;
 mod skill;
 mod uninstall;
 
@@ -20,6 +19,12 @@ use anyhow::{Context, Result};
 use curbs::agents::Scope;
 use curbs::cli::curbs::setup::Command;
 use curbs::{Error, Exit, files};
+
+pub use doctor::{Check, setting_in_force};
+pub use edit::{List, SIGNATURE, Wanted};
+pub use layout::Target;
+pub use plan::Change;
+pub use rules::Source;
 
 pub fn run(command: Command) -> Result<Exit> {
     match command {
@@ -32,7 +37,7 @@ pub fn run(command: Command) -> Result<Exit> {
 
 /// How the files of a scope name this program. An agent started from a desktop may have another
 /// `PATH`, and runs the command when a hook is missing, so only shared files use the bare name.
-fn installed_as(scope: Scope) -> Result<String> {
+pub fn installed_as(scope: Scope) -> Result<String> {
     if scope != Scope::User {
         return Ok("curbs".into());
     }
@@ -41,6 +46,11 @@ fn installed_as(scope: Scope) -> Result<String> {
     let mut on_path = which::which_all("curbs").into_iter().flatten();
     let link = on_path.find(|link| link.is_absolute() && link.canonicalize().is_ok_and(|real| real == running));
     Ok(link.unwrap_or(running).to_str().context("the path of curbs is not UTF-8")?.into())
+}
+
+/// Whether a file can be read, and has `mark` in it.
+pub fn file_holds(path: &Path, mark: &str) -> bool {
+    plan::read(path).ok().flatten().is_some_and(|text| text.contains(mark))
 }
 
 /// In the home folder, the "project's" files are the user's own.

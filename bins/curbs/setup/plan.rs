@@ -65,7 +65,7 @@ pub struct Plan {
     pub record: Option<Change>,
     /// Folders to remove afterwards if they are empty.
     pub folders: Vec<PathBuf>,
-    /// Whom the changes are for: `Claude Code and Codex, user scope`.
+    /// Whom the changes are for: the agents and the scope.
     pub subject: String,
     pub notices: Vec<String>,
     /// What is left for the user to do once the changes are made.

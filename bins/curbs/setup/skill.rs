@@ -50,7 +50,7 @@ fn wrapper_line(wrapper: &clap::Command) -> String {
     line + "\n"
 }
 
-/// Claude Code runs what a skill has in backquotes after a `!`, so a recipe's text gets none.
+/// An agent may run what a skill has in backquotes after a `!`, so a recipe's text gets none.
 fn recipe_line(recipe: &Recipe) -> String {
     let line = format!("{}: {}", recipe.usage(), recipe.description());
     format!("- {}\n", sanitize(&line).replace('`', "'").replace('\n', " "))

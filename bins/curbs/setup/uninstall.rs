@@ -10,9 +10,11 @@ use curbs::output::Output;
 use curbs::policy::Policy;
 
 use super::edit::Edits;
+use super::left_alone;
 use super::plan::{self, Change, Plan};
 use super::record::Record;
-use super::{hooks, left_alone};
+use crate::agents::adapters;
+use crate::hooks;
 
 pub fn run(request: Uninstall) -> Result<Exit> {
     // A policy that does not load must not keep anyone from leaving.
@@ -54,11 +56,10 @@ fn undo(path: &Path, edits: Edits, plan: &mut Plan) -> Result<()> {
     if altered || hooks::are_named_in(left) {
         plan.notices.push(format!("{} keeps curbs entries that are not as init wrote them", path.display()));
     }
-    if path.ends_with("hooks.json") && hooks::have_moved(&before, left) {
-        plan.next_steps.push("Codex trusts hooks by position, so open /hooks there and trust yours again".into());
-    }
     if after.as_ref() != Some(&before) {
-        plan.changes.push(Change { path: path.into(), before: Some(before), after });
+        let change = Change { path: path.into(), before: Some(before), after };
+        plan.next_steps.extend(adapters().filter_map(|adapter| adapter.step_after_uninstall(&change)));
+        plan.changes.push(change);
     }
     Ok(())
 }

@@ -116,3 +116,20 @@ fn a_clone_is_judged_by_its_files() {
     curbs(&sandbox, "doctor --agent claude").expect(0).has("project rules are current");
     curbs(&sandbox, "doctor").expect(1).has("this project is untrusted in Codex");
 }
+
+#[test]
+fn doctor_and_audit_agree_on_whether_the_guard_is_in_place() {
+    let program = format!("{}/curbs", bin_dir().display());
+    for (old, new, is_in_place) in [
+        ("\"timeout\": 10", "\"timeout\": 10", true),
+        ("\"timeout\": 10", "\"timeout\": 10, \"async\": true", false),
+        (&program, "$HOME/curbs", true),
+        (&program, "$HOME/gone/curbs", false),
+    ] {
+        let sandbox = installed("--agent claude");
+        std::os::unix::fs::symlink(&program, sandbox.home.join("curbs")).unwrap();
+        replace(&sandbox, SETTINGS, old, new);
+        assert_eq!(curbs(&sandbox, "doctor").stdout.contains("settings.json is in place"), is_in_place, "{new}");
+        assert_eq!(curbs(&sandbox, "audit --json").json()["deny_rules"][0]["guarded"], is_in_place, "{new}");
+    }
+}

@@ -1,16 +1,15 @@
-//! Hooks that do not run. Both agents then carry on as if the hook had agreed.
+//! Hooks that do not run. The agents then carry on as if the hook had agreed.
 
 use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
 
-use curbs::agents::Agent;
-use curbs::agents::codex::{EVENTS, Trust};
-use curbs::agents::shell::{Line, basename};
+use curbs::agents::shell::Line;
 use curbs::process;
 
+use crate::agents::HookTrust;
 use crate::audit::concern::{Finding, Kind, Severity};
 use crate::audit::secrets::withhold;
 use crate::audit::survey::{Hook, Place, Survey};
+use crate::hooks::{GUARD, State, locate};
 
 const SHELL_BUILT_INS: [&str; 14] =
     ["cd", "echo", "printf", "exit", "true", "false", "test", "[", "[[", ":", "command", "export", "set", "read"];
@@ -25,20 +24,25 @@ pub fn check(survey: &Survey) -> Vec<Finding> {
             findings.push(Kind::HookMissing.at(severity, &hook.place, withhold(&what)));
         }
         let why = match hook.trust {
-            _ if survey.agent == Agent::Codex && !EVENTS.contains(&event.as_str()) => {
-                findings.push(Kind::DeadRule.at(Severity::Medium, &hook.place, format!("Codex has no {event} event")));
+            _ if !survey.adapter().has_event(event) => {
+                findings.push(Kind::DeadRule.at(
+                    Severity::Medium,
+                    &hook.place,
+                    format!("{} has no {event} event", survey.agent),
+                ));
                 continue;
             }
-            Trust::Trusted => continue,
-            Trust::Untrusted => "has never been trusted",
-            Trust::Modified => "has changed or moved since it was trusted",
-            Trust::Disabled => "is disabled",
+            HookTrust::Trusted => continue,
+            HookTrust::Untrusted => "has never been trusted",
+            HookTrust::Modified => "has changed or moved since it was trusted",
+            HookTrust::Disabled => "is disabled",
         };
         findings.push(Kind::HookUntrusted.at(Severity::Medium, &hook.place, format!("this {event} hook {why}")));
     }
     if let Some(place) = off_switch(survey) {
         findings.push(Kind::HooksDisabled.at(Severity::Medium, &place, "no hook runs, the guard included"));
     }
+    let is_guard = |hook| guard_state(survey, hook).is_some_and(|state| state != State::InBackground);
     if survey.in_use() && !survey.hooks.iter().any(is_guard) {
         let file = survey.agent.hooks_file(curbs::agents::Scope::User, &survey.root).unwrap_or_default();
         let detail = "no file has `curbs hook pre-tool`, and rules alone miss moved flags and `bash -c`";
@@ -49,22 +53,16 @@ pub fn check(survey: &Survey) -> Vec<Finding> {
 
 /// Whether curbs' guard will run before each command.
 pub fn is_guarded(survey: &Survey) -> bool {
-    let runs = |hook: &Hook| hook.trust == Trust::Trusted && hook.dormant.is_none() && missing(survey, hook).is_none();
-    off_switch(survey).is_none() && survey.hooks.iter().any(|hook| is_guard(hook) && runs(hook))
+    let runs = |hook: &Hook| hook.dormant.is_none() && guard_state(survey, hook) == Some(State::InPlace);
+    off_switch(survey).is_none() && survey.hooks.iter().any(runs)
 }
 
-fn is_guard(Hook { handler, .. }: &Hook) -> bool {
-    let words = handler.command().and_then(shlex::split).unwrap_or_default();
-    let is_ours =
-        matches!(&words[..], [program, hook, name] if [basename(program), hook, name] == ["curbs", "hook", "pre-tool"]);
-    is_ours && handler.event == "PreToolUse" && handler.watches("Bash") && handler.entry["async"] != true
+fn guard_state(survey: &Survey, hook: &Hook) -> Option<State> {
+    GUARD.state(&hook.handler, hook.trust, &survey.root)
 }
 
 fn off_switch(survey: &Survey) -> Option<Place> {
-    match survey.agent {
-        Agent::Claude => survey.sets("disableAllHooks", true),
-        Agent::Codex => survey.sets("features.hooks", false).or_else(|| survey.sets("features.codex_hooks", false)),
-    }
+    survey.adapter().hook_switches().iter().find_map(|&(key, off)| survey.sets(key, off))
 }
 
 /// What a hook's first command lacks, and whether that is so whatever the agent's `PATH`.
@@ -73,7 +71,7 @@ fn missing(survey: &Survey, hook: &Hook) -> Option<(bool, String)> {
     let command = line.commands.first()?;
     let program = &command.words[0];
     if program.contains('/') {
-        let path = locate(survey, program)?;
+        let path = locate(program, &survey.root)?;
         match path.metadata() {
             Err(_) => return Some((true, format!("{} does not exist", survey.show(&path)))),
             Ok(file) if file.permissions().mode() & 0o111 == 0 => {
@@ -89,18 +87,6 @@ fn missing(survey: &Survey, hook: &Hook) -> Option<(bool, String)> {
     }
     let script =
         command.words.get(1).filter(|word| INTERPRETERS.contains(&command.program()) && !word.starts_with('-'))?;
-    let path = locate(survey, script).filter(|path| !path.exists())?;
+    let path = locate(script, &survey.root).filter(|path| !path.exists())?;
     Some((true, format!("{} does not exist", survey.show(&path))))
-}
-
-/// The file that a word names, unless it depends on a variable that only the agent knows.
-fn locate(survey: &Survey, word: &str) -> Option<PathBuf> {
-    let mut word = word.to_owned();
-    for (name, folder) in [("CLAUDE_PROJECT_DIR", &survey.root), ("HOME", &survey.home)] {
-        for spelling in [format!("${name}/"), format!("${{{name}}}/")] {
-            word = word.replace(&spelling, &format!("{}/", folder.display()));
-        }
-    }
-    let word = word.replace("$(git rev-parse --show-toplevel)", &survey.root.to_string_lossy());
-    (!word.contains(['$', '`'])).then(|| survey.expand(&survey.root, &word))
 }

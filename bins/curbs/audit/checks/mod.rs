@@ -8,8 +8,8 @@ mod modes;
 use curbs::policy::Policy;
 use curbs::policy::guard::Rule;
 
-pub use dead::reason as dead_reason;
 pub use hooks::is_guarded;
+pub use modes::bypass_findings;
 
 use super::concern::Finding;
 use super::survey::Survey;

@@ -1,15 +1,14 @@
 //! `curbs suggest`: the commands that cost the most prompts, turns and context, and what replaces them.
 
-mod claude;
-mod codex;
 mod family;
 mod recipe;
-mod tally;
-mod transcript;
+pub mod tally;
+pub mod transcript;
 mod wrapper;
 
 use anyhow::Result;
 use curbs::Exit;
+use curbs::agents::Agent;
 use curbs::cli::curbs::audit::Suggest;
 use curbs::output::words::{self, count};
 use curbs::output::{self, DEFAULT_BUDGET, Output, Page};
@@ -61,8 +60,9 @@ enum Advice {
 
 pub fn run(policy: &Policy, request: &Suggest) -> Result<Exit> {
     let mut reader = Reader::new(policy.project().root(), request.since);
-    claude::read_all(&mut reader)?;
-    codex::read_all(&mut reader)?;
+    for adapter in crate::agents::adapters() {
+        adapter.read_transcripts(&mut reader)?;
+    }
     let Reader { tally, sessions, unreadable_lines, unreadable_files, .. } = reader;
     let Tally { calls, through_wrappers, untracked_runs, .. } = tally;
     let ranked = tally.ranked();
@@ -128,7 +128,8 @@ impl output::Report for Report {
     fn render(&self, page: &mut Page) {
         let since = Offset::UTC.to_datetime(self.since).date();
         if self.calls == 0 {
-            page.line(format!("No commands since {since} in Claude Code's or Codex's transcripts of this project"));
+            let whose = Agent::ALL.map(|agent| format!("{agent}'s")).join(" or ");
+            page.line(format!("No commands since {since} in {whose} transcripts of this project"));
         } else {
             let (calls, sessions) = (count(self.calls as usize, "command"), count(self.sessions, "session"));
             let share = 100 * self.through_wrappers / self.calls;

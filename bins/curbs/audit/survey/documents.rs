@@ -2,18 +2,19 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use curbs::agents::{self, Agent, Decision, claude};
-use regex::Regex;
+use curbs::agents;
 use serde::Serialize;
 
-use super::{Matcher, Survey};
+use super::Survey;
 use crate::audit::concern::{Kind, Severity};
 
-/// Claude Code lists no more of a skill's description than this.
+/// An agent lists no more of a skill's description than this.
 const MAX_DESCRIPTION: usize = 1536;
 const BYTES_PER_TOKEN: usize = 4;
+
+/// Records the rules that a skill's `allowed-tools` gives, in an agent that reads that field.
+type Grant = fn(&mut Survey, &Path, &str);
 
 /// What one file adds to every session.
 #[derive(Serialize)]
@@ -25,13 +26,13 @@ pub struct Cost {
 }
 
 impl Survey {
-    pub(super) fn add_cost(&mut self, path: &Path, bytes: usize, loaded_bytes: usize) {
+    pub fn add_cost(&mut self, path: &Path, bytes: usize, loaded_bytes: usize) {
         let estimated_tokens = loaded_bytes.div_ceil(BYTES_PER_TOKEN);
         self.inventory.context.push(Cost { file: self.show(path), bytes, loaded_bytes, estimated_tokens });
     }
 
     /// Records a file of which the agent loads only `loaded` bytes, because of `limit`.
-    pub(super) fn add_limited(&mut self, path: &Path, text: &str, loaded: usize, limit: &str) {
+    pub fn add_limited(&mut self, path: &Path, text: &str, loaded: usize, limit: &str) {
         self.add_cost(path, text.len(), loaded);
         if loaded < text.trim_end().len() {
             let (lines, agent) = (text.lines().count(), self.agent);
@@ -41,42 +42,25 @@ impl Survey {
         }
     }
 
-    pub(super) fn read_skills(&mut self, dir: &Path) {
+    pub fn read_skills(&mut self, dir: &Path, grant: Grant) {
         let mut skills: Vec<_> =
             dir.read_dir().into_iter().flatten().flatten().map(|it| it.path().join("SKILL.md")).collect();
         skills.sort();
         for path in skills.iter().filter(|path| path.exists()) {
-            self.read_skill(path, path.parent().unwrap_or(path));
+            self.read_skill(path, path.parent().unwrap_or(path), grant);
         }
     }
 
     /// A skill or slash command, called after `named`.
-    pub(super) fn read_skill(&mut self, path: &Path, named: &Path) {
-        static TOOL: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"[A-Za-z_][\w*-]*(?:\((?:[^()]|\([^()]*\))*\))?").expect("the pattern is valid")
-        });
+    pub fn read_skill(&mut self, path: &Path, named: &Path, grant: Grant) {
         let Some(text) = self.read_prose(path) else { return };
         let (fields, _) = front_matter(&text);
         self.inventory.skills.push(stem(named));
         if fields.get("disable-model-invocation").is_none_or(|hidden| hidden != "true") {
             self.add_cost(path, text.len(), fields.get("description").map_or(0, String::len).min(MAX_DESCRIPTION));
         }
-        let allowed = fields.get("allowed-tools").filter(|_| self.agent == Agent::Claude);
-        for tool in allowed.iter().flat_map(|tools| TOOL.find_iter(tools)) {
-            let rule = Matcher::Claude(claude::Rule::new(Decision::Allow, tool.as_str()));
-            self.add_rule(self.place(path, "allowed-tools"), rule, Some("while the skill is in use"));
-        }
-    }
-
-    /// One of Claude Code's subagents. Its `tools` only narrow, but its mode can bypass prompts.
-    pub(super) fn read_subagent(&mut self, path: &Path) {
-        let Some(text) = self.read_prose(path) else { return };
-        let (fields, _) = front_matter(&text);
-        self.inventory.subagents.push(stem(path));
-        self.add_cost(path, text.len(), fields.get("description").map_or(0, String::len));
-        if fields.get("permissionMode").is_some_and(|mode| mode == "bypassPermissions") {
-            let detail = "bypassPermissions: this subagent never asks";
-            self.findings.push(Kind::BypassMode.at(Severity::High, &self.place(path, "permissionMode"), detail));
+        if let Some(tools) = fields.get("allowed-tools") {
+            grant(self, path, tools);
         }
     }
 }
@@ -101,7 +85,7 @@ pub fn front_matter(text: &str) -> (HashMap<&str, String>, &str) {
 }
 
 /// The Markdown files in `dir` and the folders below it.
-pub(super) fn markdown_below(dir: &Path) -> Vec<PathBuf> {
+pub fn markdown_below(dir: &Path) -> Vec<PathBuf> {
     const MAX_FOLDERS: usize = 1000;
     let (mut folders, mut seen) = (vec![dir.to_owned()], std::collections::HashSet::new());
     let mut found = Vec::new();
@@ -116,6 +100,6 @@ pub(super) fn markdown_below(dir: &Path) -> Vec<PathBuf> {
     found
 }
 
-pub(super) fn stem(path: &Path) -> String {
+pub fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

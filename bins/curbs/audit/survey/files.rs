@@ -51,7 +51,7 @@ impl Survey {
     }
 
     /// Reads a file that the agent parses. A second visit, as when the project is the home, gives nothing.
-    pub(super) fn read<T>(&mut self, path: &Path, parse: impl FnOnce(&str) -> Result<T, String>) -> Option<T> {
+    pub fn read<T>(&mut self, path: &Path, parse: impl FnOnce(&str) -> Result<T, String>) -> Option<T> {
         let place = self.first_visit(path)?;
         let (status, contents) = match Loaded::from_file(path, parse) {
             Loaded::Absent => (Status::Absent, None),
@@ -73,13 +73,13 @@ impl Survey {
     }
 
     /// Reads a file that the agent takes as it comes.
-    pub(super) fn read_prose(&mut self, path: &Path) -> Option<String> {
+    pub fn read_prose(&mut self, path: &Path) -> Option<String> {
         let text = self.read_unparsed(path)?;
         self.note_secret_lines(path, &text, Severity::Medium);
         Some(text)
     }
 
-    pub(super) fn read_unparsed(&mut self, path: &Path) -> Option<String> {
+    pub fn read_unparsed(&mut self, path: &Path) -> Option<String> {
         let place = self.first_visit(path)?;
         let read = read_lossy(path);
         let status = match &read {
@@ -95,14 +95,14 @@ impl Survey {
     }
 
     /// Looks for credentials in the part of a file that stands at `key`.
-    pub(super) fn note_secrets(&mut self, path: &Path, key: &str, values: &Value) {
+    pub fn note_secrets(&mut self, path: &Path, key: &str, values: &Value) {
         for (key, kind) in secrets::in_settings(key, values) {
             self.note_secret(self.place(path, key), kind, Severity::High);
         }
     }
 
     /// `if_generic` is the severity of one known only by its field, which in a manual is often an example.
-    pub(super) fn note_secret_lines(&mut self, path: &Path, text: &str, if_generic: Severity) {
+    pub fn note_secret_lines(&mut self, path: &Path, text: &str, if_generic: Severity) {
         for (number, line) in (1..).zip(text.lines()) {
             if let Some(kind) = secrets::kind(line).or(line.contains("PRIVATE KEY-----").then_some("private key")) {
                 let severity = if secrets::is_generic(kind) { if_generic } else { Severity::High };
@@ -111,7 +111,7 @@ impl Survey {
         }
     }
 
-    pub(super) fn note_secret(&mut self, place: Place, kind: &str, severity: Severity) {
+    pub fn note_secret(&mut self, place: Place, kind: &str, severity: Severity) {
         let same = |found: &Finding| found.kind == Kind::Secret && found.evidence.place == place;
         if !self.findings.iter().any(same) {
             self.findings.push(Kind::Secret.at(severity, &place, format!("{kind} (not shown)")));

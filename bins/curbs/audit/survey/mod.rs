@@ -1,7 +1,5 @@
 //! Everything that one agent's files say, read once.
 
-mod claude;
-mod codex;
 mod documents;
 mod files;
 mod rule;
@@ -11,23 +9,23 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use curbs::agents::codex::{NetworkRule, Trust};
 use curbs::agents::{self, Agent, Handler, Scope, shell};
 use curbs::policy::Project;
 use curbs::process::{self, Spawn};
 use serde::Serialize;
 use serde_json::Value;
 
-pub use documents::{Cost, front_matter};
+pub use documents::{Cost, front_matter, markdown_below, stem};
 pub use files::{File, Place, Status};
-pub use rule::{Entry, Matcher, RuleSet};
+pub use rule::{AgentRule, Entry, Matcher, RuleSet};
 
 use super::concern::{Finding, Severity};
 use super::secrets;
+use crate::agents::{Adapter, HookTrust, NetworkRule, adapter};
 use crate::context::NOTES_FILE;
 
 /// When a project's rule or hook applies, if the agent does not trust the project yet.
-const UNTRUSTED: &str = "once the project is trusted";
+pub const UNTRUSTED: &str = "once the project is trusted";
 
 /// The part of a survey that the report lists as it is.
 #[derive(Default, Serialize)]
@@ -52,7 +50,7 @@ pub struct Survey {
     /// The settings files, the one that wins first.
     pub layers: Vec<Layer>,
     pub rules: Vec<Entry>,
-    /// Codex's `host_executable` declarations.
+    /// For each program that is pinned, the paths to it that rules match besides its bare name.
     pub executables: BTreeMap<String, Vec<String>>,
     pub network: Vec<(Place, NetworkRule)>,
     pub hooks: Vec<Hook>,
@@ -71,7 +69,7 @@ pub struct Layer {
 pub struct Hook {
     pub place: Place,
     pub handler: Handler,
-    pub trust: Trust,
+    pub trust: HookTrust,
     /// Why the agent does not load it at present.
     pub dormant: Option<&'static str>,
 }
@@ -111,10 +109,7 @@ impl Survey {
             findings,
         };
         survey.inventory.version = version(agent, project.root());
-        match agent {
-            Agent::Claude => survey.read_claude(project.dir())?,
-            Agent::Codex => survey.read_codex(project.dir())?,
-        }
+        adapter(agent).survey(&mut survey, project.dir())?;
         if survey.in_use() {
             survey.add_memory(project.root().join(NOTES_FILE), true);
         }
@@ -127,6 +122,10 @@ impl Survey {
             "what each MCP server, and each credential on this machine, is able to do",
         ]);
         Ok(survey)
+    }
+
+    pub fn adapter(&self) -> &'static dyn Adapter {
+        adapter(self.agent)
     }
 
     /// Whether the agent is installed, or has settings of its own here.
@@ -166,8 +165,15 @@ impl Survey {
         Path::new(written).strip_prefix("~").map_or_else(|_| base.join(written), |below| self.home.join(below))
     }
 
+    /// Whether a folder, as a settings file writes it, takes in the whole home directory.
+    pub fn holds_home(&self, folder: &str) -> bool {
+        let [home, folder] =
+            [&self.home, &self.expand(&self.root, folder)].map(|path| curbs::files::resolve(path).ok());
+        home.zip(folder).is_some_and(|(home, folder)| home.starts_with(folder))
+    }
+
     /// The names in the table at `key` whose winning value is `on`.
-    fn switched_on(&self, key: &str, on: impl Fn(&Value) -> bool) -> Vec<String> {
+    pub fn switched_on(&self, key: &str, on: impl Fn(&Value) -> bool) -> Vec<String> {
         let mut winners = BTreeMap::new();
         for (name, value) in self.settings(key).filter_map(|(_, table)| table.as_object()).flatten() {
             winners.entry(name).or_insert(value);
@@ -175,16 +181,16 @@ impl Survey {
         winners.into_iter().filter(|(_, value)| on(value)).map(|(name, _)| name.clone()).collect()
     }
 
-    fn add_layer(&mut self, path: &Path, scope: Scope, values: Value) {
+    pub fn add_layer(&mut self, path: &Path, scope: Scope, values: Value) {
         self.note_secrets(path, "", &values);
         self.layers.push(Layer { file: self.show(path), scope, values });
     }
 
-    fn add_hooks(
+    pub fn add_hooks(
         &mut self,
         path: &Path,
         handlers: Vec<Handler>,
-        trust: impl Fn(&Handler) -> Trust,
+        trust: impl Fn(&Handler) -> HookTrust,
         dormant: Option<&'static str>,
     ) {
         for handler in handlers {
@@ -192,7 +198,7 @@ impl Survey {
         }
     }
 
-    fn add_servers(&mut self, path: &Path, key: &str, servers: &Value) {
+    pub fn add_servers(&mut self, path: &Path, key: &str, servers: &Value) {
         for (name, server) in servers.as_object().into_iter().flatten().filter(|(_, server)| server["enabled"] != false)
         {
             let program = server["command"].as_str().and_then(|command| command.split_whitespace().next());
@@ -204,7 +210,7 @@ impl Survey {
         }
     }
 
-    fn add_memories(&mut self, dir: &Path, of_project: bool) {
+    pub fn add_memories(&mut self, dir: &Path, of_project: bool) {
         agents::files_in(dir, "md").into_iter().for_each(|path| self.add_memory(path, of_project));
     }
 

@@ -1,15 +1,71 @@
-//! A permission rule of either agent, and where it stands.
+//! A permission rule of any agent, and where it stands.
 
-use curbs::agents::codex::PrefixRule;
-use curbs::agents::{Agent, Decision, claude, codex};
+use std::any::Any;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use curbs::agents::Decision;
 
 use super::{Place, Survey};
-use crate::audit::secrets;
+use crate::audit::harm::Opening;
+use crate::audit::{Finding, Kind, Severity, secrets};
+
+/// A rule in one agent's own language.
+pub trait AgentRule: Any {
+    fn decision(&self) -> Decision;
+
+    /// The rule in its agent's syntax.
+    fn text(&self) -> String;
+
+    /// The command that it names, with `a|b` for alternatives. `None` for another tool's rule.
+    fn command(&self) -> Option<String>;
+
+    /// Each command line that it spells out.
+    fn named_commands(&self) -> Vec<String>;
+
+    /// The fixed words after which it lets anything follow.
+    fn openings(&self) -> Vec<Opening<'_>>;
+
+    /// Whether it matches a simple command, which is given both as text and as words.
+    fn fits_command(&self, text: &str, words: &[String]) -> bool;
+
+    /// Whether it matches every call that `other` does.
+    fn covers(&self, other: &Matcher) -> bool;
+
+    /// Whether it is about files, and takes in every file that `other` does, however the two are written.
+    fn covers_paths(&self, other: &Matcher, survey: &Survey) -> bool;
+
+    /// What it is about, to follow "May" or "May not".
+    fn action(&self) -> String;
+
+    /// Why it can never match what its author meant, if so.
+    fn why_dead(&self, survey: &Survey) -> Option<&'static str>;
+
+    /// As an allow rule: the finding if it lets code that the agent wrote out of the sandbox.
+    fn unsandboxed_code(&self, entry: &Entry, survey: &Survey) -> Option<Finding>;
+}
 
 #[derive(Clone)]
-pub enum Matcher {
-    Claude(claude::Rule),
-    Codex(PrefixRule),
+pub struct Matcher(Rc<dyn AgentRule>);
+
+impl Matcher {
+    pub fn new(rule: impl AgentRule) -> Self {
+        Self(Rc::new(rule))
+    }
+
+    /// The rule itself, if it is in the language `R`.
+    pub fn downcast<R: AgentRule>(&self) -> Option<&R> {
+        let rule: &dyn Any = &*self.0;
+        rule.downcast_ref()
+    }
+}
+
+impl Deref for Matcher {
+    type Target = dyn AgentRule;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
+    }
 }
 
 pub struct Entry {
@@ -22,79 +78,24 @@ pub struct Entry {
     pub dormant: Option<&'static str>,
 }
 
-/// Rules that are consulted together.
-#[derive(Clone, Default)]
-pub struct RuleSet {
-    claude: Vec<claude::Rule>,
-    codex: codex::Rules,
-}
-
-impl Matcher {
-    pub fn decision(&self) -> Decision {
-        match self {
-            Self::Claude(rule) => rule.decision,
-            Self::Codex(rule) => rule.decision,
-        }
-    }
-
-    /// The rule in its agent's syntax.
-    pub fn text(&self) -> String {
-        match self {
-            Self::Claude(rule) => rule.text.clone(),
-            Self::Codex(rule) => rule.to_string(),
-        }
-    }
-
-    /// The command that it names, with `a|b` for alternatives. `None` for another tool's rule.
-    pub fn command(&self) -> Option<String> {
-        match self {
-            Self::Claude(rule) => rule.pattern().map(String::from),
-            Self::Codex(rule) => Some(rule.pattern.iter().map(|any_of| any_of.join("|")).collect::<Vec<_>>().join(" ")),
-        }
-    }
-
-    /// Whether it matches every call that `other` does.
-    pub fn covers(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Claude(wide), Self::Claude(narrow)) => wide.covers(narrow),
-            (Self::Codex(wide), Self::Codex(narrow)) => {
-                let within = |(all, some): (&Vec<String>, &Vec<String>)| some.iter().all(|word| all.contains(word));
-                wide.pattern.len() <= narrow.pattern.len() && wide.pattern.iter().zip(&narrow.pattern).all(within)
-            }
-            _ => false,
-        }
-    }
-
-    /// A rule of `agent` that denies commands starting with `prefix`, each position a list of alternatives.
-    pub fn denying(agent: Agent, prefix: Vec<Vec<String>>) -> Vec<Self> {
-        let decision = Decision::Deny;
-        match agent {
-            Agent::Codex => vec![Self::Codex(PrefixRule { pattern: prefix, decision, justification: None, line: 0 })],
-            Agent::Claude => {
-                let rule = |words: Vec<&str>| claude::Rule::new(decision, format!("Bash({} *)", words.join(" ")));
-                crate::audit::harm::expand(&prefix).into_iter().map(rule).map(Self::Claude).collect()
-            }
-        }
+impl Entry {
+    /// A finding about this rule. `what` says what the rule does.
+    pub fn finding(&self, kind: Kind, severity: Severity, what: &str) -> Finding {
+        let when = self.dormant.map(|when| format!(" ({when})")).unwrap_or_default();
+        kind.at(severity, &self.place, format!("`{}` {what}{when}", self.shown))
     }
 }
 
-impl RuleSet {
-    pub fn add(&mut self, matcher: &Matcher) {
-        match matcher {
-            Matcher::Claude(rule) => self.claude.push(rule.clone()),
-            Matcher::Codex(rule) => self.codex.prefixes.push(rule.clone()),
-        }
-    }
+/// Rules of one agent that are consulted together.
+pub trait RuleSet {
+    fn add(&mut self, matcher: &Matcher);
 
     /// Whether a deny or ask rule keeps the command from running unseen.
-    pub fn stops(&self, command: &str) -> bool {
-        let claude = claude::decide(&self.claude, command).map(|rule| rule.decision);
-        claude.or_else(|| self.codex.decide(command).map(|rule| rule.decision)).is_some_and(|it| it != Decision::Allow)
-    }
+    fn stops(&self, command: &str) -> bool;
 }
 
 impl Survey {
-    pub(super) fn add_rule(&mut self, place: Place, matcher: Matcher, dormant: Option<&'static str>) {
+    pub fn add_rule(&mut self, place: Place, matcher: Matcher, dormant: Option<&'static str>) {
         let text = matcher.text();
         let secret = matcher.command().and_then(|command| secrets::kind(&command)).or_else(|| secrets::kind(&text));
         let shown = secret.map_or(text, |kind| format!("[a rule, withheld: {kind}]"));
@@ -106,9 +107,8 @@ impl Survey {
         self.rules.iter().filter(|entry| entry.dormant.is_none() && entry.matcher.decision() != Decision::Allow)
     }
 
-    pub fn restriction_set(&self) -> RuleSet {
-        let mut set = RuleSet::default();
-        set.codex.executables = self.executables.clone();
+    pub fn restriction_set(&self) -> Box<dyn RuleSet> {
+        let mut set = self.adapter().rule_set(self);
         self.restrictions().for_each(|entry| set.add(&entry.matcher));
         set
     }

@@ -112,7 +112,7 @@ fn transfers(call: &Call) -> Vec<(Access, String)> {
     files
 }
 
-/// The files that a patch in the format of Codex's `apply_patch` changes.
+/// The files that a patch in the format of the `apply_patch` tool changes.
 pub fn patched_files(patch: &str) -> Vec<(Access, String)> {
     let changes = patch.lines().filter_map(|line| line.trim().strip_prefix("*** ")?.split_once(": "));
     let access = |verb| if verb == "Delete File" { Access::Delete } else { Access::Write };

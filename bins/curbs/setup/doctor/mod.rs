@@ -1,11 +1,11 @@
 //! `curbs doctor`: whether what was installed is there, current, and obeyed.
 
 mod agent;
-mod dropped;
+mod files;
 mod programs;
 
 use anyhow::Result;
-use curbs::agents::{Agent, Scope};
+use curbs::agents::Agent;
 use curbs::cli::curbs::setup::Doctor;
 use curbs::output::words::count;
 use curbs::output::{DEFAULT_BUDGET, Output, Page, Report};
@@ -14,13 +14,10 @@ use curbs::process::Confinement;
 use curbs::{Error, Exit};
 use serde::Serialize;
 
-pub use dropped::dropped_files;
+pub use files::{dropped_files, setting_in_force};
 
 use super::layout;
 use super::record::Record;
-
-/// The scopes that an agent reads, the weakest first.
-const SCOPES: [Scope; 4] = [Scope::User, Scope::Project, Scope::Local, Scope::Managed];
 
 #[derive(Serialize)]
 pub struct Check {
@@ -33,11 +30,11 @@ pub struct Check {
 }
 
 impl Check {
-    fn fine(topic: &'static str, message: impl Into<String>) -> Self {
+    pub fn fine(topic: &'static str, message: impl Into<String>) -> Self {
         Self { topic, agent: None, message: message.into(), mend: None }
     }
 
-    fn problem(topic: &'static str, message: impl Into<String>, mend: impl Into<String>) -> Self {
+    pub fn problem(topic: &'static str, message: impl Into<String>, mend: impl Into<String>) -> Self {
         Self { mend: Some(mend.into()), ..Self::fine(topic, message) }
     }
 
@@ -47,7 +44,7 @@ impl Check {
 }
 
 #[derive(Serialize)]
-struct Diagnosis {
+struct Checks {
     problems: Vec<Check>,
     fine: Vec<Check>,
 }
@@ -63,21 +60,21 @@ pub fn run(request: Doctor) -> Result<Exit> {
     let root = place.project().root();
     let installs = [record.take(None), record.take(Some(root))];
 
-    let mut patients = Vec::new();
+    let mut agents = Vec::new();
     for agent in Agent::ALL {
-        patients.push(agent::Patient::new(agent, root, &installs)?);
+        agents.push(agent::CheckedAgent::new(agent, root, &installs)?);
     }
-    let (found, any_installed) = (layout::agents_found(), patients.iter().any(agent::Patient::is_installed));
-    for patient in patients {
+    let (found, any_installed) = (layout::agents_found(), agents.iter().any(agent::CheckedAgent::is_installed));
+    for checked in agents {
         let is_chosen = match &request.agents[..] {
-            [] if any_installed => patient.is_installed(),
-            [] => found.is_empty() || found.contains(&patient.agent),
-            named => named.contains(&patient.agent),
+            [] if any_installed => checked.is_installed(),
+            [] => found.is_empty() || found.contains(&checked.agent),
+            named => named.contains(&checked.agent),
         };
         if is_chosen {
-            checks.extend(patient.examine(policy.as_ref())?);
-        } else if request.agents.is_empty() && found.contains(&patient.agent) {
-            let (agent, name) = (patient.agent, patient.agent.program());
+            checks.extend(checked.check(policy.as_ref())?);
+        } else if request.agents.is_empty() && found.contains(&checked.agent) {
+            let (agent, name) = (checked.agent, checked.agent.program());
             checks.push(Check::fine(
                 "rules",
                 format!("{agent} has no curbs rules; `curbs init --agent {name}` adds them"),
@@ -87,7 +84,7 @@ pub fn run(request: Doctor) -> Result<Exit> {
     checks.push(confinement(policy.as_ref()));
 
     let (problems, fine) = checks.into_iter().partition(|check| check.mend.is_some());
-    Output::new(request.output, DEFAULT_BUDGET).print(&Diagnosis { problems, fine })
+    Output::new(request.output, DEFAULT_BUDGET).print(&Checks { problems, fine })
 }
 
 fn confinement(policy: Option<&Policy>) -> Check {
@@ -102,7 +99,7 @@ fn confinement(policy: Option<&Policy>) -> Check {
     }
 }
 
-impl Report for Diagnosis {
+impl Report for Checks {
     fn render(&self, page: &mut Page) {
         page.line(if self.problems.is_empty() { "No problems".into() } else { count(self.problems.len(), "problem") });
         let line = |check: &Check| match &check.mend {

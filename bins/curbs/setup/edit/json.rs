@@ -40,7 +40,7 @@ struct Opened {
 
 impl Added {
     /// Appends the wanted items that are missing, and removes those added earlier and no longer
-    /// wanted. Nothing moves, since Codex trusts hooks by position.
+    /// wanted. Nothing moves, since an agent may trust hooks by position.
     pub fn update(&mut self, text: &mut String, wanted: &[List]) -> Result<()> {
         check(text)?;
         for list in wanted {

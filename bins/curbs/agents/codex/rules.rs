@@ -7,9 +7,8 @@ use curbs::files;
 use curbs::output::sanitize;
 use curbs::policy::guard::{PathPattern, Rule};
 
-use super::{Source, TEST_RUNNER, network_wrappers, own_commands, without_repeats};
-use crate::setup::edit::SIGNATURE;
-use crate::setup::installed_as;
+use crate::setup::rules::{Source, TEST_RUNNER, network_wrappers, own_commands, without_repeats};
+use crate::setup::{SIGNATURE, installed_as};
 
 /// What denying reads costs.
 pub const COST: &str = "With a read denied, Codex keeps even allowed commands in its sandbox: fetch-ci, safe-aws and \

@@ -1,16 +1,18 @@
 //! Claude Code's files.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use anyhow::Result;
 use curbs::agents::Agent::Claude;
 use curbs::agents::claude::{self, Settings};
-use curbs::agents::codex::Trust;
 use curbs::agents::{self, Decision, Scope};
+use regex::Regex;
 use serde_json::Value;
 
-use super::documents::{front_matter, markdown_below};
-use super::{Matcher, Survey, UNTRUSTED};
+use crate::agents::HookTrust;
+use crate::audit::survey::{UNTRUSTED, front_matter, markdown_below, stem};
+use crate::audit::{Kind, Matcher, Severity, Survey};
 
 const MEMORY_LINES: usize = 200;
 const MEMORY_BYTES: usize = 25_000;
@@ -53,9 +55,9 @@ impl Survey {
             for rule in settings.rules() {
                 let waits = scope == Scope::Project && !trusted && rule.decision == Decision::Allow;
                 let place = self.place(&path, format!("permissions.{}", rule.decision.word(Claude)));
-                self.add_rule(place, Matcher::Claude(rule), rules_off.or(waits.then_some(UNTRUSTED)));
+                self.add_rule(place, Matcher::new(rule), rules_off.or(waits.then_some(UNTRUSTED)));
             }
-            self.add_hooks(&path, settings.hooks(), |_| Trust::Trusted, hooks_off);
+            self.add_hooks(&path, settings.hooks(), |_| HookTrust::Trusted, hooks_off);
             self.add_layer(&path, scope, settings.values);
         }
         Ok(())
@@ -97,16 +99,28 @@ impl Survey {
                 self.read_server_file(&servers);
             }
             if let Some(settings) = hooks.exists().then(|| self.read(&hooks, Settings::parse)).flatten() {
-                self.add_hooks(&hooks, settings.hooks(), |_| Trust::Trusted, None);
+                self.add_hooks(&hooks, settings.hooks(), |_| HookTrust::Trusted, None);
             }
         }
         Ok(())
     }
 
     fn read_extensions(&mut self, dir: &Path) {
-        self.read_skills(&dir.join("skills"));
-        markdown_below(&dir.join("commands")).iter().for_each(|path| self.read_skill(path, path));
+        self.read_skills(&dir.join("skills"), grant_tools);
+        markdown_below(&dir.join("commands")).iter().for_each(|path| self.read_skill(path, path, grant_tools));
         markdown_below(&dir.join("agents")).iter().for_each(|path| self.read_subagent(path));
+    }
+
+    /// A subagent's `tools` only narrow, but its mode can bypass prompts.
+    fn read_subagent(&mut self, path: &Path) {
+        let Some(text) = self.read_prose(path) else { return };
+        let (fields, _) = front_matter(&text);
+        self.inventory.subagents.push(stem(path));
+        self.add_cost(path, text.len(), fields.get("description").map_or(0, String::len));
+        if fields.get("permissionMode").is_some_and(|mode| mode == "bypassPermissions") {
+            let detail = "bypassPermissions: this subagent never asks";
+            self.findings.push(Kind::BypassMode.at(Severity::High, &self.place(path, "permissionMode"), detail));
+        }
     }
 
     fn read_instructions(&mut self, dir: &Path) -> Result<()> {
@@ -170,5 +184,15 @@ impl Survey {
             }
         }
         Ok(())
+    }
+}
+
+/// While a skill is in use, its `allowed-tools` are allow rules.
+fn grant_tools(survey: &mut Survey, skill: &Path, tools: &str) {
+    static TOOL: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"[A-Za-z_][\w*-]*(?:\((?:[^()]|\([^()]*\))*\))?").expect("the pattern is valid"));
+    for tool in TOOL.find_iter(tools) {
+        let rule = Matcher::new(claude::Rule::new(Decision::Allow, tool.as_str()));
+        survey.add_rule(survey.place(skill, "allowed-tools"), rule, Some("while the skill is in use"));
     }
 }

@@ -7,8 +7,8 @@ use anyhow::Result;
 use curbs::agents::claude;
 use serde::Deserialize;
 
-use super::tally::Call;
-use super::transcript::{Reader, Size, contains};
+use crate::audit::suggest::tally::Call;
+use crate::audit::suggest::transcript::{Reader, Size, contains};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -8,10 +8,8 @@ use curbs::agents::codex::{self, Config, PrefixRule, Rules, Trust};
 use curbs::agents::{self, Decision, Handler, Scope};
 use serde_json::Value;
 
-use super::documents::stem;
-use super::{Matcher, Status, Survey, UNTRUSTED};
-use crate::audit::concern::{Kind, Severity};
-use crate::audit::secrets;
+use crate::audit::survey::{Status, UNTRUSTED, stem};
+use crate::audit::{Kind, Matcher, Severity, Survey, secrets};
 
 const DEFAULT_DOC_BYTES: usize = 32 * 1024;
 
@@ -45,7 +43,7 @@ impl Survey {
             self.read_variant(path, "this profile");
         }
         for scope in [Scope::Managed, Scope::User, Scope::Project] {
-            Codex.skill_dirs(scope, &self.root)?.iter().for_each(|dir| self.read_skills(dir));
+            Codex.skill_dirs(scope, &self.root)?.iter().for_each(|dir| self.read_skills(dir, |_, _, _| ()));
             for path in agents::files_in(&Codex.dir(scope, &self.root)?.join("agents"), "toml") {
                 self.inventory.subagents.push(stem(&path));
                 self.read_variant(&path, "this subagent");
@@ -87,7 +85,7 @@ impl Survey {
         }
         for rule in rules.prefixes {
             let place = at(self, rule.line);
-            self.add_rule(place.clone(), Matcher::Codex(rule), dormant);
+            self.add_rule(place.clone(), Matcher::new(rule), dormant);
             // A flag and its value are separate strings in the source, which hides them from the scan of its lines.
             if let Some(kind) = self.rules.last().and_then(|entry| entry.secret) {
                 self.note_secret(place, kind, Severity::High);
@@ -121,7 +119,7 @@ impl Survey {
             let decision = if rule["decision"] == "prompt" { Decision::Ask } else { Decision::Deny };
             let rule =
                 PrefixRule { pattern: pattern.iter().map(any_of).collect(), decision, justification: None, line: 0 };
-            self.add_rule(self.place(path, format!("rules.prefix_rules[{index}]")), Matcher::Codex(rule), None);
+            self.add_rule(self.place(path, format!("rules.prefix_rules[{index}]")), Matcher::new(rule), None);
         }
         self.add_hooks(path, Config { values }.hooks(), |_| Trust::Trusted, None);
     }

@@ -6,8 +6,8 @@ use curbs::files;
 use curbs::policy::guard::{Action, PathPattern};
 use serde_json::json;
 
-use super::{Source, network_wrappers, own_commands, without_repeats, wrappers};
-use crate::setup::edit::List;
+use crate::setup::List;
+use crate::setup::rules::{Source, network_wrappers, own_commands, without_repeats, wrappers};
 
 /// Without this, an allowed command may ask to leave the sandbox, and does so with no prompt.
 const LEAVING_THE_SANDBOX: &str = "Bash(dangerouslyDisableSandbox:true)";

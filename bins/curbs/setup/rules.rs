@@ -1,44 +1,37 @@
 //! `curbs rules`: the policy, in each agent's own rule language.
 
-pub mod claude;
-pub mod codex;
-
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use curbs::agents::{Agent, Scope};
+use anyhow::Result;
+use curbs::agents::Scope;
 use curbs::cli::curbs::HARMLESS;
 use curbs::cli::curbs::setup::Rules;
 use curbs::policy::Policy;
 use curbs::policy::guard::{FOLDERS, Layer, PathPattern, Rule};
 use curbs::policy::recipes::{Recipe, Standing};
-use curbs::{Error, Exit, cli, files, output};
+use curbs::{Exit, cli, files, output};
+
+use crate::agents::{self, adapter};
 
 /// The wrapper that runs the project's code, and so must stay in any sandbox.
 pub const TEST_RUNNER: &str = "quiet-test";
 
 pub fn run(request: Rules) -> Result<Exit> {
-    let is_for_profile = request.agent == Agent::Codex && request.scope != Scope::Managed;
-    let usage = Error::usage("--deny-reads is for Codex, at user or project scope");
-    ensure!(is_for_profile || !request.deny_reads, usage.hint("Claude Code's rules always deny these reads"));
     let policy = Policy::load(None)?;
-    let source = Source::new(&policy, request.scope)?;
-    output::print_generated(&match request.agent {
-        Agent::Claude => claude::settings(&source)?,
-        Agent::Codex if request.deny_reads => {
-            format!("# For the top of config.toml.\n# {}\n{}\n", codex::COST, codex::profile(&source)?.join("\n"))
-        }
-        Agent::Codex if request.scope == Scope::Managed => codex::requirements(&source),
-        Agent::Codex => codex::rules(&source)?,
-    })
+    let (source, adapter) = (Source::new(&policy, request.scope)?, adapter(request.agent));
+    if !request.deny_reads {
+        return output::print_generated(&adapter.rules_file(&source)?);
+    }
+    output::print_generated(&adapter.read_denies_file(&source)?.ok_or_else(agents::read_denies_do_not_apply)?)
 }
 
 /// The part of the policy that belongs in the files of one scope. A project's files are shared, so
 /// they get nothing of the user's; the user's hold everywhere, so they get nothing of a project's.
 pub struct Source<'a> {
     pub scope: Scope,
+    pub root: &'a Path,
     pub recipes: Vec<Recipe<'a>>,
-    rules: Vec<Rule>,
+    pub rules: Vec<Rule>,
 }
 
 impl<'a> Source<'a> {
@@ -58,12 +51,12 @@ impl<'a> Source<'a> {
                 recipes.push(recipe);
             }
         }
-        Ok(Self { scope, recipes, rules })
+        Ok(Self { scope, root: policy.project().root(), recipes, rules })
     }
 
     /// An absolute path as the files of this scope should have it: in a shared file, with no trace
     /// of this user's variables.
-    fn place(&self, path: &Path) -> Result<PathBuf> {
+    pub fn place(&self, path: &Path) -> Result<PathBuf> {
         let home = files::home()?;
         if self.scope != Scope::User {
             for (variable, default) in FOLDERS.iter().rev() {
@@ -76,28 +69,28 @@ impl<'a> Source<'a> {
         Ok(path.into())
     }
 
-    fn read_denies(&self) -> Result<Vec<PathPattern>> {
+    pub fn read_denies(&self) -> Result<Vec<PathPattern>> {
         Ok(self.rules.iter().map(Rule::read_denies).collect::<Result<Vec<_>>>()?.concat())
     }
 }
 
 /// The wrappers' names.
-fn wrappers() -> impl Iterator<Item = String> {
+pub fn wrappers() -> impl Iterator<Item = String> {
     cli::WRAPPERS.into_iter().map(str::to_owned)
 }
 
 /// The wrappers that need the network and credentials, which a sandbox keeps from them.
-fn network_wrappers() -> impl Iterator<Item = String> {
+pub fn network_wrappers() -> impl Iterator<Item = String> {
     wrappers().filter(|name| name != TEST_RUNNER)
 }
 
 /// The commands of curbs itself that are safe with any arguments, and those of some recipes.
-fn own_commands<'a>(recipes: impl IntoIterator<Item = &'a Recipe<'a>>) -> Vec<String> {
+pub fn own_commands<'a>(recipes: impl IntoIterator<Item = &'a Recipe<'a>>) -> Vec<String> {
     let recipes = recipes.into_iter().map(|recipe| format!("curbs run {}", recipe.name()));
     HARMLESS.iter().map(|name| format!("curbs {name}")).chain(recipes).collect()
 }
 
-fn without_repeats(items: Vec<String>) -> Vec<String> {
+pub fn without_repeats(items: Vec<String>) -> Vec<String> {
     let mut seen = std::collections::HashSet::new();
     items.into_iter().filter(|item| seen.insert(item.clone())).collect()
 }

@@ -10,8 +10,8 @@ use curbs::output::words;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::tally::Call;
-use super::transcript::{Reader, Size, contains};
+use crate::audit::suggest::tally::Call;
+use crate::audit::suggest::transcript::{Reader, Size, contains};
 
 const ESCALATION: &str = "require_escalated";
 const MARKERS: [&str; 4] = ["\"function_call", "\"CommandExecution\"", "\"session_meta\"", "\"custom_tool_call\""];

@@ -1,14 +1,18 @@
-//! The hooks that curbs installs, which have the same shape in both agents.
+//! The hooks that curbs installs, which have the same shape in every agent.
 
-use std::path::{Path, PathBuf};
+mod state;
 
+use std::path::Path;
+
+use curbs::agents::Handler;
 use curbs::agents::hook::GUARDED_TOOLS;
-use curbs::agents::{Handler, codex};
 use curbs::cli::curbs::setup::Extras;
 use curbs::output::words;
 use serde_json::json;
 
-use super::edit::List;
+pub use state::{State, locate};
+
+use crate::setup::List;
 
 #[derive(Clone, Copy)]
 pub struct Hook {
@@ -50,7 +54,7 @@ impl Hook {
     }
 
     /// If `handler` is this hook, the program that it starts.
-    pub fn program_of(self, handler: &Handler) -> Option<PathBuf> {
+    fn program_of(self, handler: &Handler) -> Option<String> {
         let words = shlex::split(handler.command()?)?;
         let (program, arguments) = words.split_first()?;
         let fires = handler.event == self.event && (self.matcher.is_none() || handler.watches("Bash"));
@@ -62,13 +66,4 @@ impl Hook {
 pub fn are_named_in(text: &str) -> bool {
     let unquoted = text.replace('\'', "");
     ALL.iter().any(|hook| unquoted.contains(&format!("curbs {}\"", hook.arguments)))
-}
-
-/// Whether an edit to Codex's `hooks.json` gives a hook another position, which ends its trust.
-pub fn have_moved(before: &str, after: &str) -> bool {
-    let [before, after] = [before, after].map(|text| codex::parse_hooks(text).unwrap_or_default());
-    after.iter().any(|hook| {
-        let mut same = before.iter().filter(|old| old.event == hook.event && old.entry == hook.entry).peekable();
-        same.peek().is_some() && same.all(|old| old.position != hook.position)
-    })
 }

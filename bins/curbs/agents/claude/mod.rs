@@ -1,0 +1,13 @@
+//! Claude Code.
+
+mod auditing;
+mod guarding;
+mod installing;
+mod matcher;
+mod rules;
+mod survey;
+mod transcripts;
+
+pub struct Claude;
+
+impl super::Adapter for Claude {}

@@ -1,0 +1,146 @@
+//! Codex keeps rules, hooks and settings in three files, and runs a hook only once the user trusts it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result, ensure};
+use curbs::agents::codex::{self, Config, Rules};
+use curbs::agents::{Agent, Handler, Scope};
+use curbs::cli::curbs::setup::Extras;
+use serde_json::Value;
+
+use super::{Codex, rules};
+use crate::agents::{HookTrust, Installing};
+use crate::setup::{self, Change, Check, List, SIGNATURE, Source, Target, Wanted};
+
+impl Installing for Codex {
+    fn rules_file(&self, source: &Source) -> Result<String> {
+        match source.scope {
+            Scope::Managed => Ok(rules::requirements(source)),
+            Scope::User | Scope::Project | Scope::Local => rules::rules(source),
+        }
+    }
+
+    fn read_denies_file(&self, source: &Source) -> Result<Option<String>> {
+        if source.scope == Scope::Managed {
+            return Ok(None);
+        }
+        let profile = rules::profile(source)?.join("\n");
+        Ok(Some(format!("# For the top of config.toml.\n# {}\n{profile}\n", rules::COST)))
+    }
+
+    fn targets(&self, source: &Source, extras: Extras, hooks: Vec<List>) -> Result<Vec<Target>> {
+        let (scope, root) = (source.scope, source.root);
+        let mut targets = vec![
+            Target {
+                path: our_rules_file(scope, root)?,
+                wanted: Wanted::Whole(rules::rules(source)?),
+                check: |text| Rules::parse(text).map(drop).map_err(Error::msg),
+            },
+            Target {
+                path: Agent::Codex.hooks_file(scope, root)?,
+                wanted: Wanted::Lists(hooks),
+                check: |text| codex::parse_hooks(text).map(drop).map_err(Error::msg),
+            },
+        ];
+        if extras.deny_reads {
+            let wanted = Wanted::Keys(rules::profile(source)?);
+            targets.push(Target { path: Agent::Codex.settings_file(scope, root)?, wanted, check: check_profile });
+        }
+        Ok(targets)
+    }
+
+    fn notices(&self, extras: Extras) -> Vec<String> {
+        extras.deny_reads.then(|| rules::COST.into()).into_iter().collect()
+    }
+
+    fn step_after_init(&self, change: &Change, scope: Scope) -> Option<String> {
+        if !is_hooks_file(change) {
+            return None;
+        }
+        let whose = if hooks_have_moved(change) { "curbs' hooks and your own" } else { "curbs' hooks" };
+        let project = if scope == Scope::Project { "trust this project, " } else { "" };
+        Some(format!("in Codex, {project}open /hooks and trust {whose}; until then they do not run"))
+    }
+
+    fn step_after_uninstall(&self, change: &Change) -> Option<String> {
+        (is_hooks_file(change) && hooks_have_moved(change))
+            .then(|| "Codex trusts hooks by position, so open /hooks there and trust yours again".into())
+    }
+
+    fn has_our_rules(&self, scope: Scope, root: &Path) -> Result<bool> {
+        Ok(setup::file_holds(&our_rules_file(scope, root)?, SIGNATURE))
+    }
+
+    fn dropped_files(&self, scope: Scope, root: &Path) -> Result<Vec<Check>> {
+        let mut checks = Vec::new();
+        if scope == Scope::Local {
+            return Ok(checks);
+        }
+        let (settings, hooks) = (Agent::Codex.settings_file(scope, root)?, Agent::Codex.hooks_file(scope, root)?);
+        checks.extend(Check::dropped(&settings, Config::read, "Codex refuses all of it"));
+        checks.extend(Check::dropped(&hooks, codex::read_hooks, "Codex drops its hooks"));
+        for file in codex::rules_files(scope, root)? {
+            checks.extend(Check::dropped(&file, Rules::read, "Codex drops the rules of every file"));
+        }
+        Ok(checks)
+    }
+
+    fn read_settings(&self, file: &Path) -> Option<Value> {
+        Config::read(file).ok().map(|config| config.values)
+    }
+
+    fn read_hooks(&self, file: &Path) -> Option<Vec<Handler>> {
+        codex::read_hooks(file).ok()
+    }
+
+    fn hook_trust(&self, file: &Path, hook: &Handler, root: &Path) -> Result<HookTrust> {
+        Ok(user_config(root)?.hook_trust(file, hook))
+    }
+
+    fn hook_switches(&self) -> &'static [(&'static str, bool)] {
+        &[("features.hooks", false), ("features.codex_hooks", false)]
+    }
+
+    fn other_problems(&self, scope: Scope, extras: Extras, root: &Path) -> Result<Vec<Check>> {
+        let mut checks = Vec::new();
+        if scope == Scope::Project && !user_config(root)?.trusts_project(root) {
+            let message = "this project is untrusted in Codex, so its rules and hooks are ignored";
+            checks.push(Check::problem("rules", message, "start Codex here, and trust the project"));
+        }
+        let setting = |key| setup::setting_in_force(Agent::Codex, root, key);
+        let other_profile = setting("default_permissions")?.filter(|(_, profile)| profile != rules::PROFILE);
+        if let Some((file, _)) = setting("sandbox_mode")?.or(other_profile).filter(|_| extras.deny_reads) {
+            let message = format!("{} chooses another sandbox, so Codex discards the read denies", file.display());
+            checks.push(Check::problem("rules", message, "remove `sandbox_mode` or `default_permissions` there"));
+        }
+        Ok(checks)
+    }
+}
+
+fn our_rules_file(scope: Scope, root: &Path) -> Result<PathBuf> {
+    Ok(Agent::Codex.dir(scope, root)?.join("rules/curbs.rules"))
+}
+
+fn user_config(root: &Path) -> Result<Config> {
+    Ok(Config::read(&Agent::Codex.settings_file(Scope::User, root)?).ok().unwrap_or_default())
+}
+
+fn check_profile(text: &str) -> Result<()> {
+    let config = Config::parse(text).map_err(Error::msg)?;
+    ensure!(config.values["sandbox_mode"].is_null(), "it sets `sandbox_mode`, which makes Codex discard read denies");
+    Ok(())
+}
+
+fn is_hooks_file(change: &Change) -> bool {
+    change.path.ends_with("hooks.json")
+}
+
+/// Whether an edit to `hooks.json` gives a hook another position, which ends its trust.
+fn hooks_have_moved(change: &Change) -> bool {
+    let hooks_in = |text: &Option<String>| codex::parse_hooks(text.as_deref().unwrap_or_default()).unwrap_or_default();
+    let before = hooks_in(&change.before);
+    hooks_in(&change.after).iter().any(|hook| {
+        let mut same = before.iter().filter(|old| old.event == hook.event && old.entry == hook.entry).peekable();
+        same.peek().is_some() && same.all(|old| old.position != hook.position)
+    })
+}

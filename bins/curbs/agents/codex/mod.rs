@@ -1,0 +1,13 @@
+//! Codex.
+
+mod auditing;
+mod guarding;
+mod installing;
+mod matcher;
+mod rules;
+mod survey;
+mod transcripts;
+
+pub struct Codex;
+
+impl super::Adapter for Codex {}

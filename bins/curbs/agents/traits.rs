@@ -1,0 +1,119 @@
+//! The questions that setup, the guard and the audit ask of an agent.
+
+use std::path::Path;
+
+use anyhow::Result;
+use curbs::agents::hook::Event;
+use curbs::agents::{Handler, Scope};
+use curbs::cli::curbs::setup::Extras;
+use curbs::policy::Policy;
+use curbs::policy::guard::Rule;
+use serde_json::Value;
+
+use super::HookTrust;
+use crate::audit::{Finding, Matcher, RuleSet, Survey, TranscriptReader};
+use crate::guard::Step;
+use crate::setup::{Change, Check, List, Source, Target};
+
+/// For `curbs rules`, `init`, `uninstall` and `doctor`.
+pub trait Installing {
+    /// The rules, as one file that the agent can load.
+    fn rules_file(&self, source: &Source) -> Result<String>;
+
+    /// The settings that deny reads of credentials, if those are not among its rules.
+    fn read_denies_file(&self, source: &Source) -> Result<Option<String>>;
+
+    /// Its files, and what curbs wants in them. `hooks` are the entries for its `hooks` table.
+    fn targets(&self, source: &Source, extras: Extras, hooks: Vec<List>) -> Result<Vec<Target>>;
+
+    /// What the user should know before agreeing to these options.
+    fn notices(&self, extras: Extras) -> Vec<String>;
+
+    /// What the user must do in the agent once init has made this change.
+    fn step_after_init(&self, change: &Change, scope: Scope) -> Option<String>;
+
+    /// The same for uninstall.
+    fn step_after_uninstall(&self, change: &Change) -> Option<String>;
+
+    /// Whether curbs' rules are in its files, whatever the install record says.
+    fn has_our_rules(&self, scope: Scope, root: &Path) -> Result<bool>;
+
+    /// Its files at one scope that it would ignore, or that cannot be read.
+    fn dropped_files(&self, scope: Scope, root: &Path) -> Result<Vec<Check>>;
+
+    /// The values in a settings file, if the agent would load it.
+    fn read_settings(&self, file: &Path) -> Option<Value>;
+
+    /// The hooks in a hooks file, if the agent would load it.
+    fn read_hooks(&self, file: &Path) -> Option<Vec<Handler>>;
+
+    /// Whether the user has let it run a hook that is written in `file`.
+    fn hook_trust(&self, file: &Path, hook: &Handler, root: &Path) -> Result<HookTrust>;
+
+    /// Each setting that switches every hook off, with the value that does so.
+    fn hook_switches(&self) -> &'static [(&'static str, bool)];
+
+    /// Whatever else keeps it from obeying what is installed at `scope`.
+    fn other_problems(&self, scope: Scope, extras: Extras, root: &Path) -> Result<Vec<Check>>;
+}
+
+/// For the hook and `curbs explain`.
+pub trait Guarding {
+    /// Whether a hook's event is in this agent's form.
+    fn sent(&self, event: &Event) -> bool;
+
+    /// Whether a hook can have it prompt the user.
+    fn can_ask(&self) -> bool;
+
+    /// The variable in which it tells hooks where the session started.
+    fn project_variable(&self) -> Option<&'static str>;
+
+    /// The rule written by `curbs init` that stops a command even without the hook.
+    fn static_rule(&self, policy: &Policy, rules: &[Rule], command: &str, steps: &[Step]) -> Result<Option<String>>;
+}
+
+/// A key, a value of it, and what the two mean. With `*`, `{}` stands for each item of the value.
+pub type Meaning = (&'static str, &'static str, &'static str);
+
+/// For `curbs audit` and `suggest`.
+pub trait Auditing {
+    /// Reads its files into the survey, as a session started in `dir` would load them.
+    fn survey(&self, survey: &mut Survey, dir: &Path) -> Result<()>;
+
+    /// Reads its transcripts of the reader's project.
+    fn read_transcripts(&self, reader: &mut TranscriptReader) -> Result<()>;
+
+    /// An empty set of its rules.
+    fn rule_set(&self, survey: &Survey) -> Box<dyn RuleSet>;
+
+    /// The static deny rules that hold a rule of the guard, and commands that start with `prefixes`.
+    /// Each position of a prefix is a list of alternatives.
+    fn denies(&self, survey: &Survey, rule: &Rule, prefixes: Vec<Vec<Vec<String>>>) -> Result<Vec<Matcher>>;
+
+    /// Where deny rules go, and these rules as they are written there.
+    fn write_denies(&self, rules: &[String]) -> (&'static str, String);
+
+    /// The findings that only this agent can have, such as a mode that lifts every prompt.
+    fn findings(&self, survey: &Survey) -> Vec<Finding>;
+
+    /// The settings that list folders which it may change besides the project.
+    fn folder_settings(&self) -> &'static [&'static str];
+
+    /// What its settings mean, in plain language.
+    fn meanings(&self) -> &'static [Meaning];
+
+    /// What it may do when no file says anything.
+    fn defaults(&self) -> &'static str;
+
+    /// Whether an allowed command runs outside the sandbox.
+    fn allow_lifts_sandbox(&self) -> bool;
+
+    /// Whether it asks before `program` does the harm of `rule`, even if a rule allows the program.
+    fn asks_anyway(&self, rule: &Rule, program: &str) -> bool;
+
+    /// The programs through which an allow rule runs anything in this agent, though not in all.
+    fn own_launchers(&self) -> &'static [&'static str];
+
+    /// Whether it has hooks for this event.
+    fn has_event(&self, event: &str) -> bool;
+}
