@@ -25,6 +25,9 @@ pub mod project;
 #[doc(hidden)]
 pub mod redaction;
 mod run;
+#[cfg(test)]
+#[path = "../tests/support/seeded.rs"]
+mod seeded;
 pub mod state;
 #[doc(hidden)]
 pub mod text;

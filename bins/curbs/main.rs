@@ -7,6 +7,9 @@ mod guard;
 mod hooks;
 mod manual;
 mod recipes;
+#[cfg(test)]
+#[path = "../../tests/support/seeded.rs"]
+mod seeded;
 mod setup;
 mod stop;
 

@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 
 use super::codex::Rules;
 use super::shell::Line;
@@ -52,7 +51,7 @@ fn soup(pieces: &'static [&str]) -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded::config(8, 5000))]
 
     #[test]
     fn every_command_of_a_line_has_a_program(text in soup(SHELL)) {

@@ -7,6 +7,7 @@ use regex::Regex;
 
 /// Every top-level module of `shared/`, from the bottom up. Each may use only those before it.
 const LAYERS: &[&str] = &[
+    "seeded",
     "error",
     "invocation",
     "text",

@@ -5,6 +5,8 @@
 mod support;
 
 mod audit;
+mod compatibility;
+mod confinement;
 mod context;
 mod contract;
 mod fetch_ci;

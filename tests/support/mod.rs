@@ -3,6 +3,7 @@
 
 mod examples;
 mod sandbox;
+pub mod seeded;
 mod server;
 
 pub use examples::pages;

@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-/// The folder of the five built commands.
+/// The folder of the built commands.
 pub fn bin_dir() -> &'static Path {
     Path::new(env!("CARGO_BIN_EXE_curbs")).parent().unwrap()
 }
@@ -97,6 +97,7 @@ impl Sandbox {
             .env("PATH", std::env::join_paths(path).unwrap())
             .env("HOME", &self.home)
             .env("XDG_CONFIG_HOME", self.home.join(".config"))
+            .env("XDG_STATE_HOME", self.home.join(".local/state"))
             .env("CLAUDE_CONFIG_DIR", self.home.join(".claude"))
             .env("CODEX_HOME", self.home.join(".codex"))
             .env("CURBS_SYSTEM_ROOT", self.home.with_file_name("system"))

@@ -54,7 +54,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(crate::seeded::config(1, 256))]
 
         #[test]
         fn any_note_reads_back_the_same(text in r"[aé\\`*_\[<&~ ]{0,16}") {

@@ -5,7 +5,6 @@ use std::path::Path;
 use curbs::policy::Policy;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
 use super::judge::{self, Verdict};
 use super::shell;
@@ -30,10 +29,6 @@ const WRAPPERS: [&str; 8] = [
     "if true; then sudo sh -c @; fi",
     "f() { eval \"$1\"; }; f @",
 ];
-
-fn config() -> ProptestConfig {
-    ProptestConfig { rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() }
-}
 
 fn rows() -> Vec<&'static str> {
     let commands = TABLE.lines().skip(1).filter_map(|row| Some(row.split_once('\t')?.1));
@@ -64,7 +59,7 @@ fn rule_for(script: &str) -> Result<Option<String>, String> {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(crate::seeded::config(4, 256))]
 
     #[test]
     fn the_guard_never_panics(scripts in prop::collection::vec(prop_oneof![

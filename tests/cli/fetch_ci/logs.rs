@@ -1,10 +1,9 @@
 //! `fetch-ci log` and `fetch-ci excerpt`.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::mock::*;
-use crate::support::{Outcome, Sandbox};
+use crate::support::{Outcome, Sandbox, seeded};
 
 fn excerpt(flags: &str, log: impl AsRef<[u8]>) -> Outcome {
     Sandbox::new().command(&format!("fetch-ci excerpt - {flags}")).stdin(log).run()
@@ -81,7 +80,7 @@ fn a_small_log_is_whole_and_an_empty_one_says_so() {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::with_cases(200) })]
+    #![proptest_config(seeded::config(1, 200))]
 
     #[test]
     fn any_log_gives_an_excerpt_within_its_budget(

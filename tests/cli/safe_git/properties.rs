@@ -3,10 +3,10 @@
 use curbs::cli::safe_git::{SUBCOMMANDS, Takes};
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
+use proptest::test_runner::{Config, TestRunner};
 
 use super::suite::{contents, parity};
-use crate::support::Sandbox;
+use crate::support::{Sandbox, seeded};
 
 const WORDS: [&str; 28] = [
     "HEAD",
@@ -63,13 +63,7 @@ fn no_argument_list_changes_a_byte() {
     // Landlock would hide a fault in the table or the recipe.
     sandbox.policy("git.landlock = false");
     let before = contents(&sandbox.home);
-    let config = Config {
-        cases: 200,
-        rng_seed: RngSeed::Fixed(3),
-        failure_persistence: None,
-        max_shrink_iters: 0,
-        ..Config::default()
-    };
+    let config = Config { max_shrink_iters: 0, ..seeded::config(3, 200) };
     let verdict = TestRunner::new(config).run(&argument_lists(), |args| {
         let outcome = sandbox.command("safe-git").args(&args).run();
         prop_assert!((0..=4).contains(&outcome.code) && !outcome.all().contains("internal error"), "{}", outcome.all());

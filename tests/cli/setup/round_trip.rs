@@ -2,11 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use super::{CONFIG, HOOKS, SETTINGS, curbs, tree};
-use crate::support::Sandbox;
+use crate::support::{Sandbox, seeded};
 
 /// JSON whose objects may repeat a key.
 #[derive(Clone, Debug)]
@@ -89,7 +88,7 @@ fn extends(after: &Value, before: &Value) -> bool {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 64, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded::config(4, 64))]
 
     #[test]
     fn init_then_uninstall_restores_every_byte(
