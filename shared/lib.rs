@@ -9,6 +9,8 @@
 pub mod agents;
 pub mod cli;
 #[doc(hidden)]
+pub mod commands;
+#[doc(hidden)]
 pub mod encoding;
 pub mod error;
 pub mod failures;

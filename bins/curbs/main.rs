@@ -15,8 +15,9 @@ mod stop;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::FromArgMatches;
 use curbs::cli::curbs::{Cli, Command, Hook};
+use curbs::commands;
 
 fn main() -> ExitCode {
     curbs::run(|| match command()? {
@@ -40,5 +41,5 @@ fn command() -> Result<Command, clap::Error> {
     if std::env::args_os().skip(1).eq(["hook", "pre-tool"]) {
         return Ok(Command::Hook(Hook::PreTool));
     }
-    Cli::try_parse().map(|cli| cli.command)
+    Cli::from_arg_matches(&commands::CURBS.definition().try_get_matches()?).map(|cli| cli.command)
 }

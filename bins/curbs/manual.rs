@@ -5,9 +5,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use clap::Command;
+use curbs::Exit;
 use curbs::cli::curbs::Shell;
+use curbs::commands::{self, Row};
 use curbs::output::{self, words};
-use curbs::{Exit, cli};
 
 pub fn completions(shell: Shell, only: Option<&str>) -> Result<Exit> {
     let generator = match shell {
@@ -16,15 +17,14 @@ pub fn completions(shell: Shell, only: Option<&str>) -> Result<Exit> {
         Shell::Fish => clap_complete::Shell::Fish,
     };
     let mut scripts = String::new();
-    for (name, mut program) in cli::PROGRAMS.into_iter().zip(cli::programs()) {
-        if only.is_none_or(|only| only == name) {
-            let mut script = Vec::new();
-            clap_complete::generate(generator, &mut program, name, &mut script);
-            // For bash, clap spells a hyphenated name in two ways, and so matches no subcommand.
-            scripts += &String::from_utf8(script)?.replace(&name.replace('-', "__subcmd__"), &name.replace('-', "__"));
-            if matches!(shell, Shell::Fish) {
-                scripts.extend(program.get_subcommands().map(|subcommand| fish_operands(name, subcommand)));
-            }
+    for row in commands::all().filter(|row| only.is_none_or(|only| only == row.name)) {
+        let (name, mut program) = (row.name, row.definition());
+        let mut script = Vec::new();
+        clap_complete::generate(generator, &mut program, name, &mut script);
+        // For bash, clap spells a hyphenated name in two ways, and so matches no subcommand.
+        scripts += &String::from_utf8(script)?.replace(&name.replace('-', "__subcmd__"), &name.replace('-', "__"));
+        if matches!(shell, Shell::Fish) {
+            scripts.extend(program.get_subcommands().map(|subcommand| fish_operands(name, subcommand)));
         }
     }
     output::print_generated(&scripts)
@@ -50,7 +50,7 @@ pub fn man_pages(dir: &Path) -> Result<Exit> {
     let write = || -> Result<usize> {
         fs::create_dir_all(dir)?;
         let mut pages = 0;
-        for program in cli::programs() {
+        for program in commands::all().map(Row::definition) {
             let mut program = program.disable_help_subcommand(true);
             program.build();
             pages += write_man_pages(&program, dir)?;
@@ -77,7 +77,7 @@ fn write_man_pages(command: &Command, dir: &Path) -> Result<usize> {
 pub fn reference() -> Result<Exit> {
     let mut page =
         "# Command reference\n\nThe `--help` of every command, written by `completions/generate`.\n".to_owned();
-    for (name, help) in cli::helps() {
+    for (name, help) in commands::helps() {
         let level = if name.contains(' ') { "###" } else { "##" };
         let lines: Vec<_> = help.lines().map(str::trim_end).collect();
         page += &format!("\n{level} {name}\n\n```text\n{}\n```\n", lines.join("\n"));

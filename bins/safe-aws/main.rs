@@ -25,7 +25,7 @@ mod why;
 
 use std::process::ExitCode;
 
-use curbs::cli::safe_aws::{Command, Logs, S3};
+use curbs::cli::safe_aws::{self, Command, Logs, S3};
 use curbs::policy::Policy;
 
 use format::Printer;
@@ -33,7 +33,7 @@ use session::Context;
 
 fn main() -> ExitCode {
     curbs::run(|| {
-        let cli = arguments::parse()?;
+        let cli = safe_aws::parse(std::env::args_os().skip(1))?;
         let context = Context {
             rules: Policy::load(None)?.aws(),
             printer: Printer::new(cli.output, &cli.shaping)?,

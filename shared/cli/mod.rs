@@ -1,9 +1,7 @@
-//! The command lines of all five programs: the one source of help, completions, the reference and
-//! the allow rules.
+//! The command line of each program: the one source of its help, completions and man pages.
 
 pub mod curbs;
 pub mod fetch_ci;
-pub(crate) mod mistake;
 pub mod quiet_test;
 pub mod safe_aws;
 pub mod safe_git;
@@ -18,21 +16,27 @@ use jiff::{Span, Timestamp};
 pub use crate::output::flags::OutputFlags;
 use crate::text::words;
 
+/// The wrappers of the first release. The table in `commands` lists today's.
 pub const WRAPPERS: [&str; 4] = ["safe-git", "safe-aws", "quiet-test", "fetch-ci"];
+/// [`WRAPPERS`], and `curbs`.
 pub const PROGRAMS: [&str; 5] = [WRAPPERS[0], WRAPPERS[1], WRAPPERS[2], WRAPPERS[3], "curbs"];
 
-/// Each wrapper's definition.
+/// The definitions of [`WRAPPERS`].
 pub fn wrappers() -> [clap::Command; 4] {
     [safe_git::command(), safe_aws::command(), quiet_test::command(), fetch_ci::command()]
 }
 
-/// The definitions of all five programs.
+/// The definitions of [`PROGRAMS`].
 pub fn programs() -> Vec<clap::Command> {
     wrappers().into_iter().chain([curbs::command()]).collect()
 }
 
-/// The full name and help of every command and subcommand that is not hidden.
+/// The full name and help of each of [`PROGRAMS`], and of every subcommand that is not hidden.
 pub fn helps() -> Vec<(String, String)> {
+    helps_of(programs())
+}
+
+pub(crate) fn helps_of(programs: impl IntoIterator<Item = clap::Command>) -> Vec<(String, String)> {
     fn collect(command: &mut clap::Command, name: String, helps: &mut Vec<(String, String)>) {
         helps.push((name.clone(), command.render_help().to_string()));
         for below in command.get_subcommands_mut().filter(|below| below.get_name() != "help" && !below.is_hide_set()) {
@@ -40,9 +44,10 @@ pub fn helps() -> Vec<(String, String)> {
         }
     }
     let mut helps = Vec::new();
-    for (name, mut program) in PROGRAMS.into_iter().zip(programs()) {
+    for mut program in programs {
+        let name = program.get_name().to_owned();
         program.build();
-        collect(&mut program, name.to_owned(), &mut helps);
+        collect(&mut program, name, &mut helps);
     }
     helps
 }

@@ -1,9 +1,13 @@
 //! The command line of safe-aws. An operation's own flags come from the catalogue, so here they
 //! are only words.
 
+use std::ffi::OsString;
+
+use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use super::OutputFlags;
+use crate::Error;
 
 /// Describe and list calls on AWS, secrets masked
 #[derive(Parser)]
@@ -246,4 +250,53 @@ pub enum LineFormat {
 
 pub fn command() -> clap::Command {
     Cli::command()
+}
+
+const USE_THE_ENVIRONMENT: &str = "the user can set this in the environment or in their AWS configuration";
+
+/// Flags of the AWS CLI that have no counterpart: each with what it would do, and a hint.
+const REFUSED: [(&str, &str, &str); 9] = [
+    ("--endpoint-url", "would send signed requests to another host", USE_THE_ENVIRONMENT),
+    ("--ca-bundle", "would change which hosts are trusted", USE_THE_ENVIRONMENT),
+    ("--no-verify-ssl", "would trust any host", "the user can set AWS_CA_BUNDLE"),
+    ("--no-sign-request", "would call outside the accounts in scope", "leave it out"),
+    ("--debug", "would print credentials", "leave it out"),
+    ("--cli-input-json", "can read a local file", "give each parameter as a flag"),
+    ("--cli-input-yaml", "can read a local file", "give each parameter as a flag"),
+    ("--cli-auto-prompt", "would wait for a terminal", "add --help to see the parameters"),
+    ("--follow", "would never end", "run the command again for newer lines"),
+];
+
+/// Parses the arguments after the program's name.
+///
+/// Global flags may stand among an operation's own, which clap does not know, so they move to the front.
+#[doc(hidden)]
+pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Cli> {
+    let definition = command();
+    let (mut globals, mut rest) = (vec![OsString::from("safe-aws")], Vec::new());
+    let mut typed = arguments.into_iter();
+    while let Some(word) = typed.next() {
+        let text = word.to_string_lossy().into_owned();
+        let (flag, attached) = text.split_once('=').map_or((&*text, None), |(flag, value)| (flag, Some(value)));
+        if is_file(&text) || (flag.starts_with("--") && attached.is_some_and(is_file)) {
+            return Err(Error::refused("file:// would read a local file").hint("give the value itself").into());
+        }
+        if let Some((_, effect, hint)) = REFUSED.iter().find(|(refused, ..)| *refused == flag) {
+            return Err(Error::refused(format!("{flag} {effect}")).hint(*hint).into());
+        }
+        let long = flag.strip_prefix("--");
+        match definition.get_arguments().find(|global| global.get_long() == long) {
+            Some(global) if global.get_action().takes_values() && attached.is_none() => {
+                let value = typed.next().ok_or_else(|| Error::usage(format!("{flag} needs a value")))?;
+                globals.extend([word, value]);
+            }
+            Some(_) => globals.push(word),
+            None => rest.push(word),
+        }
+    }
+    Ok(Cli::try_parse_from(globals.into_iter().chain(rest))?)
+}
+
+fn is_file(value: &str) -> bool {
+    value.starts_with("file://") || value.starts_with("fileb://")
 }

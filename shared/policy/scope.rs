@@ -59,7 +59,7 @@ impl Policy {
     }
 
     /// Decides on `-C DIR`.
-    pub(super) fn permit_dir(&self, dir: &Path) -> Result<Project> {
+    pub(crate) fn permit_dir(&self, dir: &Path) -> Result<Project> {
         let project = Project::around(&self.project.dir().join(dir))?;
         ensure!(self.in_scope(project.root()) || self.project.has_worktree(&project), out_of_scope(dir));
         ensure!(project.dir().is_dir(), Error::usage(format!("-C {}: no such directory", dir.display())));

@@ -1,9 +1,9 @@
-//! What all five commands have in common: exit codes, policy layers, scope and the writer.
+//! What all commands have in common: exit codes, policy layers, scope and the writer.
 
 use crate::support::{Sandbox, bin_dir};
 
 fn programs() -> impl Iterator<Item = &'static str> {
-    curbs::cli::PROGRAMS.into_iter().filter(|name| cfg!(feature = "aws") || *name != "safe-aws")
+    curbs::commands::all().filter(|row| row.is_built).map(|row| row.name)
 }
 
 /// One harmless call of each program that loads the policy.

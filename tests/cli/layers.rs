@@ -23,6 +23,7 @@ const LAYERS: &[&str] = &[
     "state",
     "agents",
     "cli",
+    "commands",
     "released",
     "run",
 ];

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use curbs::cli::helps;
+use curbs::commands::{self, Row, helps};
 
 use crate::support::{Sandbox, pages};
 
@@ -15,6 +15,17 @@ fn blocks<'a>(text: &'a str, language: &str) -> Vec<&'a str> {
 }
 
 #[test]
+fn the_table_of_commands_has_every_binary() {
+    let manifest: toml::Table = std::fs::read_to_string(root().join("Cargo.toml")).unwrap().parse().unwrap();
+    let mut binaries: Vec<_> =
+        manifest["bin"].as_array().unwrap().iter().map(|bin| bin["name"].as_str().unwrap()).collect();
+    let mut rows: Vec<_> = commands::all().map(|row| row.name).collect();
+    binaries.sort_unstable();
+    rows.sort_unstable();
+    assert_eq!(rows, binaries);
+}
+
+#[test]
 fn every_help_ends_with_examples() {
     let ends_so = |help: &str| help.trim_end().rsplit("\n\n").next().unwrap().starts_with("Examples:\n");
     let lacking: Vec<_> = helps().into_iter().filter(|(_, help)| !ends_so(help)).map(|(name, _)| name).collect();
@@ -23,7 +34,7 @@ fn every_help_ends_with_examples() {
 
 #[test]
 fn every_argument_says_what_it_is() {
-    let mut commands = curbs::cli::programs();
+    let mut commands: Vec<_> = commands::all().map(Row::definition).collect();
     while let Some(command) = commands.pop() {
         // Git's own flags stand under a heading that says so.
         for argument in command.get_arguments().filter(|argument| argument.get_help_heading().is_none()) {
@@ -36,7 +47,7 @@ fn every_argument_says_what_it_is() {
 #[test]
 fn the_committed_completions_are_current() {
     let sandbox = Sandbox::new();
-    for program in curbs::cli::PROGRAMS {
+    for program in commands::all().map(|row| row.name) {
         for (shell, file) in
             [("bash", program.to_owned()), ("zsh", format!("_{program}")), ("fish", format!("{program}.fish"))]
         {

@@ -70,7 +70,7 @@ fn man_shows_each_command() {
     counterpart("shells");
     let sandbox = Sandbox::new();
     sandbox.run("curbs man pages").expect(0);
-    for program in curbs::cli::PROGRAMS {
+    for program in curbs::commands::all().map(|row| row.name) {
         sandbox.run(&format!("man -l pages/{program}.1")).expect(0).has("SYNOPSIS").has("\nEXAMPLES\n");
     }
 }

@@ -6,21 +6,21 @@ use curbs::cli::curbs::context;
 use curbs::output::{Output, Page, Report, fit, words};
 use curbs::policy::Policy;
 use curbs::policy::recipes::Standing;
-use curbs::{Exit, cli, process};
+use curbs::{Exit, commands, process};
 use serde::Serialize;
 
-use super::current::{Current, Known};
+use super::current::{Current, Fact};
 use super::notes_file::{NAME, Note, NotesFile};
-use crate::recipes::{Listed, listing};
+use crate::recipes::{ListedRecipe, listing};
 
 const BUDGET: usize = 2000;
 
 pub fn brief(request: &context::Brief) -> Result<Exit> {
     let policy = Policy::load(request.dir.dir.as_deref())?;
-    let beside_us = std::env::current_exe()?;
-    let installed = |name: &&str| beside_us.with_file_name(name).exists() || process::find(name).is_some();
+    let own_path = std::env::current_exe()?;
+    let installed = |name: &&str| own_path.with_file_name(name).exists() || process::find(name).is_some();
     let brief = Brief {
-        wrappers: cli::WRAPPERS.into_iter().filter(installed).collect(),
+        wrappers: commands::enabled_wrappers(&policy).iter().map(|row| row.name).filter(installed).collect(),
         recipes: listing(&policy).into(),
         current: Current::gather(&policy),
         notes: NotesFile::read(policy.project()).map(|file| file.notes()).into(),
@@ -32,9 +32,9 @@ pub fn brief(request: &context::Brief) -> Result<Exit> {
 #[derive(Serialize)]
 struct Brief {
     wrappers: Vec<&'static str>,
-    recipes: Known<Vec<Listed>>,
+    recipes: Fact<Vec<ListedRecipe>>,
     current: Current,
-    notes: Known<Vec<Note>>,
+    notes: Fact<Vec<Note>>,
     #[serde(skip)]
     dir: DirFlag,
 }
@@ -45,20 +45,20 @@ impl Report for Brief {
         let mut on_demand: Vec<_> = self.current.pointers().iter().map(|command| self.dir.follow_up(command)).collect();
         let list_notes = self.dir.follow_up("curbs note list");
         match &self.notes {
-            Known::Value(notes) if notes.is_empty() => {
+            Fact::Known(notes) if notes.is_empty() => {
                 on_demand.push(self.dir.follow_up("notes: none; curbs note add TEXT"))
             }
-            Known::Value(notes) => {
+            Fact::Known(notes) => {
                 on_demand.push(format!("{} in {NAME}: {list_notes}", words::count(notes.len(), "note")))
             }
-            Known::Unknown { unknown } => on_demand.push(format!("notes: unknown ({unknown})")),
+            Fact::Unknown { unknown } => on_demand.push(format!("notes: unknown ({unknown})")),
         }
         let later = format!("Current:\n  {}\nOn demand:\n  {}", current.join("\n  "), on_demand.join("\n  "));
 
         page.line(format!("Fixed:\n  wrappers: {}", self.wrappers.join(", ")));
         self.render_recipes(page, page.room().saturating_sub(later.len()) / 2);
         page.line(later);
-        if let Known::Value(notes) = &self.notes {
+        if let Fact::Known(notes) = &self.notes {
             render_notes(page, notes, &list_notes);
         }
     }
@@ -68,8 +68,8 @@ impl Brief {
     /// Spends about `room` bytes, so that recipes never crowd out the current state.
     fn render_recipes(&self, page: &mut Page, room: usize) {
         let recipes = match &self.recipes {
-            Known::Value(recipes) => recipes,
-            Known::Unknown { unknown } => return page.line(format!("  recipes: unknown ({unknown})")),
+            Fact::Known(recipes) => recipes,
+            Fact::Unknown { unknown } => return page.line(format!("  recipes: unknown ({unknown})")),
         };
         // Nobody has read an untrusted recipe, so its text stays out of the agent's context.
         let (ready, waiting): (Vec<_>, Vec<_>) =

@@ -18,28 +18,28 @@ const WIDTH: usize = 240;
 /// A fact, or why it could not be had. One missing fact does not cost the agent the others.
 #[derive(Serialize)]
 #[serde(untagged)]
-pub enum Known<T> {
-    Value(T),
+pub enum Fact<T> {
+    Known(T),
     Unknown { unknown: String },
 }
 
-impl<T> From<Result<T>> for Known<T> {
+impl<T> From<Result<T>> for Fact<T> {
     fn from(result: Result<T>) -> Self {
-        result.map_or_else(|error| Self::Unknown { unknown: one_line(&format!("{error:#}"), WIDTH) }, Self::Value)
+        result.map_or_else(|error| Self::Unknown { unknown: one_line(&format!("{error:#}"), WIDTH) }, Self::Known)
     }
 }
 
-impl<T> Known<Option<T>> {
+impl<T> Fact<Option<T>> {
     fn value(&self) -> Option<&T> {
         match self {
-            Self::Value(value) => value.as_ref(),
+            Self::Known(value) => value.as_ref(),
             Self::Unknown { .. } => None,
         }
     }
 
     fn line(&self, label: &str, absent: &str, describe: impl FnOnce(&T) -> String) -> String {
         match self {
-            Self::Value(value) => format!("{label}: {}", value.as_ref().map_or_else(|| absent.to_owned(), describe)),
+            Self::Known(value) => format!("{label}: {}", value.as_ref().map_or_else(|| absent.to_owned(), describe)),
             Self::Unknown { unknown } => format!("{label}: unknown ({unknown})"),
         }
     }
@@ -47,9 +47,9 @@ impl<T> Known<Option<T>> {
 
 #[derive(Serialize)]
 pub struct Current {
-    git: Known<Option<Status>>,
-    tests: Known<Option<Last>>,
-    ci: Known<Option<Ci>>,
+    git: Fact<Option<Status>>,
+    tests: Fact<Option<Last>>,
+    ci: Fact<Option<Ci>>,
 }
 
 #[derive(Serialize)]
@@ -62,7 +62,7 @@ struct Ci {
 
 impl Current {
     pub fn gather(policy: &Policy) -> Self {
-        let git = Known::from(status(policy));
+        let git = Fact::from(status(policy));
         let head = git.value().and_then(|status| status.commit.as_ref());
         let compare = |fetched: Fetched| Ci { at_head: head.map(|head| *head == fetched.commit), fetched };
         let ci = ci::last(policy.project()).map(|fetched| fetched.map(compare)).into();

@@ -39,8 +39,8 @@ fn add(project: &Project, text: &str) -> Result<Note> {
 
     let _lock = files::lock(project.root())?;
     let mut file = NotesFile::read(project)?;
-    if let Some(twin) = file.notes().iter().find(|old| old.id == note.id) {
-        let message = format!("duplicate: that is already note {} ({})", twin.id, twin.dated());
+    if let Some(duplicate) = file.notes().iter().find(|old| old.id == note.id) {
+        let message = format!("duplicate: that is already note {} ({})", duplicate.id, duplicate.dated());
         bail!(Error::refused(message).hint("`curbs note list` shows what is known"));
     }
     file.append(&note);

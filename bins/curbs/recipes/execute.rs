@@ -38,7 +38,8 @@ pub fn execute(recipe: &str, permit: &Permit, project: &Project, output: Output)
 
     let (exit, status, exit_code) = describe(ending, permit.timeout());
     let (seconds, lost_lines) = (started.elapsed().as_millis() as f64 / 1000.0, kept.lost);
-    let mut report = Ran { recipe, exit, status, exit_code, seconds, output: kept.into_lines(), lost_lines, log: None };
+    let mut report =
+        RecipeRun { recipe, exit, status, exit_code, seconds, output: kept.into_lines(), lost_lines, log: None };
     // A recipe may have effects, so a cut points to a saved log and never to a second run.
     if serde_json::to_vec(&report)?.len() <= output.budget() {
         return output.print(&report);
@@ -102,7 +103,7 @@ impl Kept {
 }
 
 #[derive(Serialize)]
-struct Ran<'a> {
+struct RecipeRun<'a> {
     recipe: &'a str,
     #[serde(skip)]
     exit: Exit,
@@ -114,7 +115,7 @@ struct Ran<'a> {
     log: Option<PathBuf>,
 }
 
-impl Report for Ran<'_> {
+impl Report for RecipeRun<'_> {
     fn render(&self, page: &mut Page) {
         let silent = if self.output.is_empty() { ", no output" } else { "" };
         page.line(format!(

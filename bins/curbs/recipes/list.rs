@@ -9,22 +9,27 @@ use curbs::policy::recipes::{Recipe, Standing};
 use serde::Serialize;
 
 #[derive(Serialize)]
-pub struct Listed {
+pub struct ListedRecipe {
     pub name: String,
     description: String,
     usage: String,
     pub standing: Standing,
 }
 
-pub fn listing(policy: &Policy) -> Result<Vec<Listed>> {
+pub fn listing(policy: &Policy) -> Result<Vec<ListedRecipe>> {
     let list = |recipe: Recipe<'_>| {
         let (name, description) = (recipe.name().to_owned(), recipe.description().to_owned());
-        Ok(Listed { name, description, usage: recipe.usage().replace('\n', " "), standing: policy.standing(recipe)? })
+        Ok(ListedRecipe {
+            name,
+            description,
+            usage: recipe.usage().replace('\n', " "),
+            standing: policy.standing(recipe)?,
+        })
     };
     policy.recipes().into_iter().map(list).collect()
 }
 
-impl fmt::Display for Listed {
+impl fmt::Display for ListedRecipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let caveat = match self.standing {
             Standing::User | Standing::Trusted => "",
@@ -37,7 +42,7 @@ impl fmt::Display for Listed {
 
 #[derive(Serialize)]
 pub struct Recipes {
-    pub recipes: Vec<Listed>,
+    pub recipes: Vec<ListedRecipe>,
 }
 
 impl Report for Recipes {
@@ -45,6 +50,6 @@ impl Report for Recipes {
         if self.recipes.is_empty() {
             page.line("no recipes: neither the user's policy nor .curbs.toml has a [recipes.NAME] table");
         }
-        page.list("recipes", self.recipes.iter().map(Listed::to_string));
+        page.list("recipes", self.recipes.iter().map(ListedRecipe::to_string));
     }
 }

@@ -11,7 +11,7 @@ use curbs::output::{DEFAULT_BUDGET, Output, Page, Report, words};
 use curbs::policy::Policy;
 use serde::Serialize;
 
-pub use self::list::{Listed, listing};
+pub use self::list::{ListedRecipe, listing};
 pub use self::trust::trust;
 
 pub fn run(mut request: Run) -> Result<Exit> {

@@ -39,7 +39,7 @@ pub fn targets(agent: Agent, scope: Scope, extras: Extras, policy: &Policy) -> R
     let program = installed_as(scope)?;
     let hooks = hooks::chosen(extras).map(|hook| hook.list(&program));
     let mut targets = adapter(agent).targets(&source, extras, hooks.collect())?;
-    let wanted = Wanted::Whole(skill::text(&source.recipes));
+    let wanted = Wanted::Whole(skill::text(&source.wrappers, &source.recipes));
     targets.push(Target { path: skill_file(agent, scope, root)?, wanted, check: |_| Ok(()) });
     Ok(targets)
 }

@@ -6,15 +6,13 @@ use anyhow::Result;
 use curbs::agents::Scope;
 use curbs::cli::curbs::HARMLESS;
 use curbs::cli::curbs::setup::Rules;
+use curbs::commands::{self, Row};
 use curbs::policy::Policy;
 use curbs::policy::guard::{FOLDERS, Layer, PathPattern, Rule};
 use curbs::policy::recipes::{Recipe, Standing};
-use curbs::{Exit, cli, files, output};
+use curbs::{Exit, files, output};
 
 use crate::agents::{self, adapter};
-
-/// The wrapper that runs the project's code, and so must stay in any sandbox.
-pub const TEST_RUNNER: &str = "quiet-test";
 
 pub fn run(request: Rules) -> Result<Exit> {
     let policy = Policy::load(None)?;
@@ -30,6 +28,8 @@ pub fn run(request: Rules) -> Result<Exit> {
 pub struct Source<'a> {
     pub scope: Scope,
     pub root: &'a Path,
+    /// The wrappers that the policy turns on.
+    pub wrappers: Vec<&'static Row>,
     pub recipes: Vec<Recipe<'a>>,
     pub rules: Vec<Rule>,
 }
@@ -51,7 +51,17 @@ impl<'a> Source<'a> {
                 recipes.push(recipe);
             }
         }
-        Ok(Self { scope, root: policy.project().root(), recipes, rules })
+        Ok(Self { scope, root: policy.project().root(), wrappers: commands::enabled_wrappers(policy), recipes, rules })
+    }
+
+    /// The names of the wrappers whose rows are `wanted`.
+    pub fn wrapper_names(&self, wanted: fn(&Row) -> bool) -> impl Iterator<Item = String> {
+        self.wrappers.iter().filter(move |row| wanted(row)).map(|row| row.name.to_owned())
+    }
+
+    /// The wrappers that need the network and credentials, which a sandbox keeps from them.
+    pub fn network_wrappers(&self) -> impl Iterator<Item = String> {
+        self.wrapper_names(|row| row.may_leave_sandbox)
     }
 
     /// An absolute path as the files of this scope should have it: in a shared file, with no trace
@@ -72,16 +82,6 @@ impl<'a> Source<'a> {
     pub fn read_denies(&self) -> Result<Vec<PathPattern>> {
         Ok(self.rules.iter().map(Rule::read_denies).collect::<Result<Vec<_>>>()?.concat())
     }
-}
-
-/// The wrappers' names.
-pub fn wrappers() -> impl Iterator<Item = String> {
-    cli::WRAPPERS.into_iter().map(str::to_owned)
-}
-
-/// The wrappers that need the network and credentials, which a sandbox keeps from them.
-pub fn network_wrappers() -> impl Iterator<Item = String> {
-    wrappers().filter(|name| name != TEST_RUNNER)
 }
 
 /// The commands of curbs itself that are safe with any arguments, and those of some recipes.

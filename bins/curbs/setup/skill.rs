@@ -1,6 +1,6 @@
 //! The skill that tells an agent when to use which wrapper, made from their own definitions.
 
-use curbs::cli;
+use curbs::commands::Row;
 use curbs::output::sanitize;
 use curbs::policy::recipes::Recipe;
 
@@ -9,28 +9,37 @@ use super::edit::SIGNATURE;
 /// A definition lists its most useful subcommands first.
 const MAX_SUBCOMMANDS: usize = 11;
 
-const DESCRIPTION: &str = "Use to read git state, run tests, diagnose CI or query AWS. safe-git, quiet-test, \
-                           fetch-ci and safe-aws need no approval and answer briefly.";
-
-const ADVICE: &str = "\
+const HOW_TO_CALL: &str = "\
 Call them bare: no pipe, redirection, `cd` or variable in front. Use `-C DIR`, and quote words like 'HEAD~1'.
 Output is already cut to fit, and says how to see the rest. Each has `--help`.
-Bare `fetch-ci` finds this branch's run.
-Bare `quiet-test` runs everything, for up to 9 minutes: raise your tool's timeout to 600000 ms, or poll until it ends.
-If a command is refused or denied, follow the hint or ask the user; do not work around it.
 ";
 
+const IF_REFUSED: &str = "If a command is refused or denied, follow the hint or ask the user; do not work around it.\n";
+
 /// The text of `SKILL.md`, which is the same for every agent.
-pub fn text(recipes: &[Recipe]) -> String {
-    let mut text = format!("---\nname: curbs\ndescription: {DESCRIPTION}\n---\n<!-- {SIGNATURE} -->\n");
+pub fn text(wrappers: &[&Row], recipes: &[Recipe]) -> String {
+    let purposes = series(wrappers.iter().map(|row| row.purpose).collect(), "or");
+    let names = series(wrappers.iter().map(|row| row.name).collect(), "and");
+    let description = format!("Use to {purposes}. {names} need no approval and answer briefly.");
+    let mut text = format!("---\nname: curbs\ndescription: {description}\n---\n<!-- {SIGNATURE} -->\n");
     text += "Prefer these to raw git, aws, gh and test runners:\n";
-    text.extend(cli::wrappers().iter().map(wrapper_line));
-    text += &format!("\n{ADVICE}");
+    text.extend(wrappers.iter().map(|row| wrapper_line(&row.definition())));
+    text += &format!("\n{HOW_TO_CALL}");
+    text.extend(wrappers.iter().filter_map(|row| row.advice).map(|advice| format!("{advice}\n")));
+    text += IF_REFUSED;
     if !recipes.is_empty() {
         text += "\nVetted recipes:\n";
         text.extend(recipes.iter().map(recipe_line));
     }
     text
+}
+
+/// As in "a, b or c".
+fn series(items: Vec<&str>, conjunction: &str) -> String {
+    match &items[..] {
+        [first @ .., last] if !first.is_empty() => format!("{} {conjunction} {last}", first.join(", ")),
+        _ => items.concat(),
+    }
 }
 
 fn wrapper_line(wrapper: &clap::Command) -> String {

@@ -115,7 +115,8 @@ fn the_skill_names_every_wrapper_and_recipe() {
     curbs(&sandbox, "init --yes").expect(0);
     let skill = sandbox.read(SKILL);
     assert_eq!(skill, sandbox.read("../.agents/skills/curbs/SKILL.md"));
-    for wrapper in curbs::cli::wrappers() {
+    let policy = curbs::policy::Policy::built_in_at(&sandbox.project).unwrap();
+    for wrapper in curbs::commands::enabled_wrappers(&policy).into_iter().map(curbs::commands::Row::definition) {
         assert!(skill.contains(&format!("`{}`: {}", wrapper.get_name(), wrapper.get_about().unwrap())), "{skill}");
     }
     assert!(skill.contains("raise your tool's timeout"));

@@ -7,14 +7,15 @@ use curbs::policy::guard::{Action, PathPattern};
 use serde_json::json;
 
 use crate::setup::List;
-use crate::setup::rules::{Source, network_wrappers, own_commands, without_repeats, wrappers};
+use crate::setup::rules::{Source, own_commands, without_repeats};
 
 /// Without this, an allowed command may ask to leave the sandbox, and does so with no prompt.
 const LEAVING_THE_SANDBOX: &str = "Bash(dangerouslyDisableSandbox:true)";
 
 /// The entries of each list in the settings.
 pub fn lists(source: &Source) -> Result<Vec<List>> {
-    let allowed = wrappers().chain(own_commands(&source.recipes)).map(|command| format!("Bash({command} *)"));
+    let allowed =
+        source.wrapper_names(|_| true).chain(own_commands(&source.recipes)).map(|command| format!("Bash({command} *)"));
     // With no arguments it only lists the recipes.
     let allow = allowed.chain(["Bash(curbs run)".into()]);
     let ask = [LEAVING_THE_SANDBOX.into()].into_iter().chain(restrictions(source, Action::Ask)?);
@@ -22,7 +23,7 @@ pub fn lists(source: &Source) -> Result<Vec<List>> {
         List::new(["permissions", "allow"], allow),
         List::new(["permissions", "ask"], ask),
         List::new(["permissions", "deny"], restrictions(source, Action::Deny)?),
-        List::new(["sandbox", "excludedCommands"], network_wrappers().map(|name| format!("{name} *"))),
+        List::new(["sandbox", "excludedCommands"], source.network_wrappers().map(|name| format!("{name} *"))),
     ])
 }
 

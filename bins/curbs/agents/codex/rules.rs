@@ -7,7 +7,7 @@ use curbs::files;
 use curbs::output::sanitize;
 use curbs::policy::guard::{PathPattern, Rule};
 
-use crate::setup::rules::{Source, TEST_RUNNER, network_wrappers, own_commands, without_repeats};
+use crate::setup::rules::{Source, own_commands, without_repeats};
 use crate::setup::{SIGNATURE, installed_as};
 
 /// What denying reads costs.
@@ -20,14 +20,16 @@ pub const PROFILE: &str = "curbs";
 /// A whole `.rules` file.
 pub fn rules(source: &Source) -> Result<String> {
     let mut text = format!("# {SIGNATURE}. Change the policy and run `curbs init`; edits here are replaced.\n\n");
-    text += &format!("# An allowed command runs outside the sandbox, so {TEST_RUNNER} has no rule.\n");
+    for name in source.wrapper_names(|row| row.runs_project_code) {
+        text += &format!("# An allowed command runs outside the sandbox, so {name} has no rule.\n");
+    }
     let unsandboxed = source.recipes.iter().filter(|recipe| recipe.unsandboxed());
-    for command in network_wrappers().chain(own_commands(unsandboxed)) {
+    for command in source.network_wrappers().chain(own_commands(unsandboxed)) {
         let pattern = list(command.split(' ').map(quote));
         text += &format!("prefix_rule(pattern = {pattern}, decision = \"allow\")\n");
     }
     text += "\n# Only the bare names match: a ./safe-git that the agent wrote gains nothing.\n";
-    for program in network_wrappers().chain(["curbs".into()]) {
+    for program in source.network_wrappers().chain(["curbs".into()]) {
         text += &format!("host_executable(name = {}, paths = [])\n", quote(&program));
     }
     let installed = installed_as(source.scope)?;

@@ -3,7 +3,7 @@
 use curbs::agents::shell::basename;
 
 /// These only arrange for other commands.
-const GLUE: [&str; 13] =
+const NOT_RANKED: [&str; 13] =
     ["cd", "echo", "printf", "export", "set", "true", "sleep", "test", "[", "[[", "source", ".", "exit"];
 const FILE_TOOLS: [&str; 16] = [
     "cat", "ls", "grep", "rg", "find", "head", "tail", "sed", "wc", "nl", "pwd", "tree", "diff", "stat", "which", "jq",
@@ -25,7 +25,7 @@ pub fn is_file_tool(program: &str) -> bool {
 }
 
 /// A command without the `timeout 60` or `time` in front of it.
-pub fn untimed(mut words: &[String]) -> &[String] {
+pub fn without_timer(mut words: &[String]) -> &[String] {
     while let [first, rest @ ..] = words
         && matches!(&**first, "timeout" | "time" | "nice" | "nohup")
     {
@@ -36,13 +36,13 @@ pub fn untimed(mut words: &[String]) -> &[String] {
 }
 
 /// A command without the `uv run`, `npx` or `python -m` that finds its program.
-pub fn unlaunched(words: &[String]) -> &[String] {
+pub fn without_launcher(words: &[String]) -> &[String] {
     let [program, second, _, ..] = words else {
         return words.strip_prefix(&["npx".to_owned()]).filter(|rest| !rest.is_empty()).unwrap_or(words);
     };
     match (basename(program), &**second) {
         ("npx" | "bunx", name) if !name.starts_with('-') => &words[1..],
-        ("uv" | "poetry" | "pipenv", "run") | ("pnpm" | "bundle", "exec") => unlaunched(&words[2..]),
+        ("uv" | "poetry" | "pipenv", "run") | ("pnpm" | "bundle", "exec") => without_launcher(&words[2..]),
         (python, "-m") if python.starts_with("python") => &words[2..],
         _ => words,
     }
@@ -50,11 +50,11 @@ pub fn unlaunched(words: &[String]) -> &[String] {
 
 /// `None` for a command that is not worth ranking.
 pub fn of(words: &[String]) -> Option<String> {
-    let (program, arguments) = unlaunched(words).split_first()?;
+    let (program, arguments) = without_launcher(words).split_first()?;
     let program = basename(program);
     let is_name =
         |word: &str| word.len() <= MAX_WORD && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_:./+".contains(c));
-    if GLUE.contains(&program) || !is_name(program) {
+    if NOT_RANKED.contains(&program) || !is_name(program) {
         return None;
     }
     let (mut family, mut arguments) = (vec![program], arguments.iter().map(String::as_str));
@@ -64,15 +64,21 @@ pub fn of(words: &[String]) -> Option<String> {
     }
     let mut levels = if TWO_LEVELS.contains(&program) {
         2
+    } else if is_file_tool(program) || NO_SUBCOMMAND.contains(&program) {
+        0
     } else {
-        usize::from(!is_file_tool(program) && !NO_SUBCOMMAND.contains(&program))
+        1
     };
     while let Some(word) = arguments.next().filter(|_| levels > 0) {
         let is_subcommand = word.len() <= MAX_WORD && word.starts_with(|c: char| c.is_ascii_lowercase());
         if VALUE_FLAGS.contains(&word) {
             arguments.next();
         } else if is_subcommand && word.chars().all(|c| c.is_ascii_lowercase() || "-_:23".contains(c)) {
-            levels -= usize::from(!(GROUPS.contains(&word) && family.len() == 1 && levels == 1));
+            // In `npm run build`, `run` only leads to the word that names the task.
+            let leads_to_a_name = GROUPS.contains(&word) && family.len() == 1 && levels == 1;
+            if !leads_to_a_name {
+                levels -= 1;
+            }
             family.push(word);
         } else if !(word.starts_with('+') || word == "--no-pager" || word.starts_with("--") && word.contains('=')) {
             break;
@@ -95,7 +101,7 @@ mod tests {
             ("grep needle src", "grep"),
             ("mytool --token abc", "mytool"),
         ] {
-            assert_eq!(super::of(super::untimed(&shlex::split(line).unwrap())).unwrap(), family);
+            assert_eq!(super::of(super::without_timer(&shlex::split(line).unwrap())).unwrap(), family);
         }
     }
 }

@@ -1,8 +1,10 @@
 //! `curbs suggest`: the commands that cost the most prompts, turns and context, and what replaces them.
 
+mod ci_call;
 mod family;
 mod recipe;
 pub mod tally;
+mod test_call;
 pub mod transcript;
 mod wrapper;
 
@@ -111,7 +113,7 @@ fn advise(policy: &Policy, command: &str, group: &Group, names: &mut Vec<String>
     }
     let existing = |words: &Vec<String>| recipe::existing(policy, words);
     let mut all = spellings.iter().map(|(words, _)| words);
-    if let Some(call) = all.find_map(|words| wrapper::replacing(words).or_else(|| existing(words))) {
+    if let Some(call) = all.find_map(|words| wrapper::replacing(policy, words).or_else(|| existing(words))) {
         return Advice::Replacement(call);
     }
     if family::is_file_tool(command) {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use curbs::agents::shell::{Line, Simple};
-use curbs::cli::PROGRAMS;
+use curbs::commands;
 use curbs::output::words;
 use serde::Serialize;
 
@@ -65,8 +65,9 @@ impl Tally {
         let (line, is_whole) =
             Line::parse(&call.command).map_or_else(|| (start().unwrap_or_default(), false), |it| (it, true));
         let leading = line.commands.iter().filter(|command| !command.piped);
-        let commands: Vec<_> = leading.filter_map(|it| Some((family::of(family::untimed(&it.words))?, it))).collect();
-        let is_wrapper = |family: &str| PROGRAMS.iter().any(|program| family.split(' ').next() == Some(program));
+        let commands: Vec<_> =
+            leading.filter_map(|it| Some((family::of(family::without_timer(&it.words))?, it))).collect();
+        let is_wrapper = |family: &str| family.split(' ').next().and_then(commands::find).is_some();
         self.calls += 1;
         self.through_wrappers += u64::from(commands.iter().any(|(family, _)| is_wrapper(family)));
         let share = call.output_bytes / commands.len().max(1) as u64;
@@ -76,7 +77,7 @@ impl Tally {
             group.usage.runs += 1;
             group.usage.prompts += u64::from(call.prompted);
             group.usage.output_bytes += share;
-            group.note(command, is_whole);
+            group.count_spelling(command, is_whole);
         }
     }
 
@@ -116,9 +117,9 @@ impl Group {
         spellings
     }
 
-    /// Keeps the spellings that recur. When there is no room, a new one wears down all the others.
-    fn note(&mut self, command: &Simple, is_whole: bool) {
-        let text = words::command(family::untimed(&command.words));
+    /// Keeps the spellings that recur. When there is no room, each known one loses a count, and those at zero go.
+    fn count_spelling(&mut self, command: &Simple, is_whole: bool) {
+        let text = words::command(family::without_timer(&command.words));
         if let Some(known) = self.spellings.iter_mut().find(|known| known.text == text) {
             known.runs += 1;
         } else if text.len() <= MAX_SPELLING_BYTES {

@@ -130,7 +130,9 @@ impl<'a> Reader<'a> {
         call.command.truncate(call.command.floor_char_boundary(MAX_COMMAND));
         call.command.shrink_to_fit();
         self.pending.push_back((id, call));
-        if let Some((_, oldest)) = (self.pending.len() > MAX_PENDING).then(|| self.pending.pop_front()).flatten() {
+        if self.pending.len() > MAX_PENDING
+            && let Some((_, oldest)) = self.pending.pop_front()
+        {
             self.tally.add(&oldest);
         }
     }

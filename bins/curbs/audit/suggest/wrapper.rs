@@ -1,70 +1,33 @@
 //! The wrapper call that does a command's job.
+//!
+//! A call is offered only if it asks for the same thing, and the table of commands accepts it.
 
-use curbs::agents::shell::basename;
-use curbs::cli::safe_git;
+use curbs::commands;
 use curbs::output::words::command;
+use curbs::policy::Policy;
 
-use super::family;
+use super::{ci_call, family, test_call};
 
-/// A `get-` operation whose name holds one of these returns data or a secret, which safe-aws refuses.
-const NOT_METADATA: [&str; 8] = ["secret", "password", "token", "credential", "object", "parameter", "item", "record"];
-
-pub fn replacing(words: &[String]) -> Option<String> {
-    let family = family::of(words)?;
-    let (program, arguments) = family::unlaunched(words).split_first()?;
-    let given = || arguments.iter().map(String::as_str);
-    match family.split(' ').collect::<Vec<_>>()[..] {
-        ["git", _] => {
-            let arguments = || given().filter(|word| *word != "--no-pager");
-            let request = safe_git::parse(arguments().map(Into::into)).ok()?;
-            (!would_write(&request)).then(|| command(["safe-git"].into_iter().chain(arguments())))
-        }
-        ["aws", service, operation] if is_aws_read(service, operation) => {
-            Some(command(["safe-aws"].into_iter().chain(given())))
-        }
-        ["gh", "run", "view" | "list" | "watch"]
-        | ["gh", "pr", "checks"]
-        | ["glab", "ci", "status" | "view" | "trace" | "list"] => {
-            let wait = given().any(|word| matches!(word, "watch" | "--watch"));
-            Some(if wait { "fetch-ci --wait" } else { "fetch-ci" }.into())
-        }
-        ["gh", "api"] if given().any(|word| word.contains("/actions/runs") || word.contains("/actions/jobs")) => {
-            Some("fetch-ci".into())
-        }
-        ["pytest" | "jest" | "vitest" | "unittest", ..]
-        | ["cargo", "test" | "nextest"]
-        | ["go" | "make" | "mvn" | "mvnw" | "gradle" | "gradlew" | "npm" | "pnpm" | "yarn", "test"]
-        | ["npm" | "pnpm" | "yarn", "run", "test"]
-        | ["node", "--test"] => Some(quiet_test(basename(program), arguments)),
-        _ => None,
-    }
+pub fn replacing(policy: &Policy, words: &[String]) -> Option<String> {
+    let mut calls = candidates(words).into_iter();
+    calls.find(|call| commands::accepts(policy, call).is_ok()).map(command)
 }
 
-/// Whether git would take the operands as something to create or set. safe-git refuses those later.
-fn would_write(request: &safe_git::Request) -> bool {
-    match request.name() {
-        "branch" | "tag" => !request.operands().is_empty() && !request.has(&["--list"]),
-        "config" | "symbolic-ref" => request.operands().len() > 1,
-        _ => false,
-    }
-}
-
-fn is_aws_read(service: &str, operation: &str) -> bool {
-    let is_get = operation.starts_with("get-") && !NOT_METADATA.iter().any(|word| operation.contains(word));
-    is_get
-        || operation.starts_with("describe-")
-        || operation.starts_with("list-")
-        || matches!((service, operation), ("s3", "ls") | ("logs", "tail"))
-}
-
-/// Keeps the choice of tests, where quiet-test spells it the same way.
-fn quiet_test(program: &str, arguments: &[String]) -> String {
-    let selector = match program {
-        "cargo" => "-p",
-        "pytest" => "-k",
-        _ => return "quiet-test".into(),
+/// The calls that mean the same as `words`, the best first.
+fn candidates(words: &[String]) -> Vec<Vec<String>> {
+    let (Some(family), [_, arguments @ ..]) = (family::of(words), family::without_launcher(words)) else {
+        return Vec::new();
     };
-    let chosen = arguments.windows(2).filter(|pair| pair[0] == selector).flatten();
-    let paths = arguments.iter().filter(|word| program == "pytest" && !word.starts_with('-') && word.contains(".py"));
-    command(["quiet-test"].into_iter().chain(paths.chain(chosen).map(String::as_str)))
+    let family: Vec<_> = family.split(' ').collect();
+    let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
+    match family[0] {
+        "git" => vec![call("safe-git", arguments.into_iter().filter(|word| *word != "--no-pager"))],
+        "aws" => vec![call("safe-aws", arguments)],
+        "gh" | "glab" => Vec::from_iter(ci_call::arguments(&family, &arguments).map(|ours| call("fetch-ci", ours))),
+        _ => Vec::from_iter(test_call::arguments(family[0], &arguments).map(|ours| call("quiet-test", ours))),
+    }
+}
+
+fn call(wrapper: &str, arguments: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
+    [wrapper.to_owned()].into_iter().chain(arguments.into_iter().map(Into::into)).collect()
 }

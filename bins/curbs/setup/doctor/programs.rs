@@ -3,16 +3,15 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use curbs::cli::PROGRAMS;
-use curbs::process;
+use curbs::{commands, process};
 
 use super::Check;
 
 pub fn check() -> Result<Vec<Check>> {
     let running = std::env::current_exe()?.canonicalize()?;
     let folder = running.parent().context("curbs is in no folder")?;
-    let built = PROGRAMS.into_iter().filter(|&name| name != "safe-aws" || cfg!(feature = "aws"));
-    let mut checks: Vec<_> = built.filter_map(|name| check_one(name, folder)).collect();
+    let built = commands::all().filter(|row| row.is_built);
+    let mut checks: Vec<_> = built.filter_map(|row| check_one(row.name, folder)).collect();
     if checks.is_empty() {
         checks.extend(relative_entry());
     }

@@ -2,6 +2,7 @@
 
 use clap::error::{ContextKind, ContextValue};
 
+use crate::commands::{self, Row};
 use crate::{Error, invocation};
 
 pub fn explain(error: &clap::Error) -> Error {
@@ -26,8 +27,8 @@ fn suggestion(error: &clap::Error) -> Option<String> {
 /// The program, and the subcommands among its arguments.
 fn command_in_use() -> String {
     let mut name = invocation::program().to_owned();
-    let programs = super::programs();
-    let mut command = programs.iter().find(|program| program.get_name() == name);
+    let definition = commands::find(&name).map(Row::definition);
+    let mut command = definition.as_ref();
     for word in invocation::arguments() {
         if let Some(below) = command.and_then(|command| command.find_subcommand(word)) {
             name = format!("{name} {}", below.get_name());

@@ -1,9 +1,10 @@
 //! The start and the end of every command.
 
+mod mistake;
+
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 
-use crate::cli::mistake;
 use crate::output::{print_generated, to_json, warn};
 use crate::{Error, Exit, invocation, policy};
 

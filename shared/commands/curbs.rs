@@ -1,0 +1,33 @@
+//! The row of curbs itself.
+
+use anyhow::Result;
+
+use super::Row;
+use crate::cli;
+use crate::policy::Policy;
+
+pub const ROW: Row = Row {
+    name: "curbs",
+    // A recipe may be a script of the project.
+    runs_project_code: true,
+    may_leave_sandbox: false,
+    is_built: true,
+    purpose: "set up and check the agents' rules",
+    advice: None,
+    definition,
+    is_enabled: super::always,
+    check_arguments,
+};
+
+/// `curbs completions` offers the names in the table.
+fn definition() -> clap::Command {
+    let names: Vec<_> = super::all().map(|row| row.name).collect();
+    cli::curbs::command().mut_subcommands(|subcommand| match subcommand.get_name() {
+        "completions" => subcommand.mut_arg("program", |program| program.value_parser(names.clone())),
+        _ => subcommand,
+    })
+}
+
+fn check_arguments(_: &Policy, arguments: &[String]) -> Result<()> {
+    super::parse(definition(), arguments).map(drop)
+}
