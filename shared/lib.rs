@@ -11,11 +11,15 @@ pub mod cli;
 #[doc(hidden)]
 pub mod commands;
 #[doc(hidden)]
+pub mod debug;
+#[doc(hidden)]
 pub mod encoding;
 pub mod error;
 pub mod failures;
 pub mod files;
 pub mod git;
+#[doc(hidden)]
+pub mod hosting;
 #[doc(hidden)]
 pub mod invocation;
 pub mod lines;

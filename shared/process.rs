@@ -179,6 +179,7 @@ impl Spawn {
         let (stdout, stdout_end) = std::io::pipe()?;
         let (stderr, stderr_end) = std::io::pipe()?;
         self.command.stderr(if self.merged { stdout_end.try_clone()? } else { stderr_end }).stdout(stdout_end);
+        crate::debug::program(&self.command);
         let watch = supervise::Watch::begin(self.interruptible, self.ends_strays)?;
         let child = match &self.confinement {
             Some(confinement) => confinement.spawn(&mut self.command),

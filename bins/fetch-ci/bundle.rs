@@ -27,16 +27,16 @@ pub struct Bundle {
     pub local_head: Option<String>,
     /// A few words on the whole, such as `1 of 3 jobs failed`.
     pub summary: String,
-    pub runs: Few<Run>,
+    pub runs: ShortList<Run>,
     /// One for each cause.
-    pub failures: Few<Failure>,
+    pub failures: ShortList<Failure>,
     /// Jobs that were cancelled because another failed.
-    pub not_blamed: Few<JobName>,
-    pub allowed_to_fail: Few<JobName>,
-    pub unfinished: Few<String>,
+    pub not_blamed: ShortList<JobName>,
+    pub allowed_to_fail: ShortList<JobName>,
+    pub unfinished: ShortList<String>,
     pub changes: Option<Changes>,
     pub unavailable: Gaps,
-    pub logs: Few<SavedLog>,
+    pub logs: ShortList<SavedLog>,
     /// How the commands that the report suggests begin: the program, and any `-C`.
     #[serde(skip)]
     pub program: String,
@@ -46,24 +46,24 @@ pub struct Bundle {
 
 /// The first items of a list, and its full length.
 #[derive(Clone, Serialize)]
-pub struct Few<T> {
+pub struct ShortList<T> {
     pub total: usize,
     pub items: Vec<T>,
 }
 
-impl<T> Default for Few<T> {
+impl<T> Default for ShortList<T> {
     fn default() -> Self {
         Vec::new().into()
     }
 }
 
-impl<T> From<Vec<T>> for Few<T> {
+impl<T> From<Vec<T>> for ShortList<T> {
     fn from(items: Vec<T>) -> Self {
         Self { total: items.len(), items }
     }
 }
 
-impl<T> Few<T> {
+impl<T> ShortList<T> {
     pub fn push(&mut self, item: T) {
         self.items.push(item);
         self.total += 1;
@@ -87,18 +87,18 @@ pub struct Failure {
     pub name: String,
     pub run_id: Option<u64>,
     /// The jobs with this cause. What follows is about the first.
-    pub jobs: Few<JobName>,
+    pub jobs: ShortList<JobName>,
     /// Jobs that failed in the same step, and whose logs were not read.
-    pub unread_jobs: Few<JobName>,
+    pub unread_jobs: ShortList<JobName>,
     pub url: Option<String>,
     pub reason: Option<String>,
     pub step: Option<String>,
     pub command: Option<String>,
     pub seconds: Option<u64>,
-    pub tests: Few<curbs::failures::Failure>,
-    pub annotations: Few<Annotation>,
+    pub tests: ShortList<curbs::failures::Failure>,
+    pub annotations: ShortList<Annotation>,
     pub excerpt: Option<Excerpt>,
-    pub sources: Few<Source>,
+    pub sources: ShortList<Source>,
     pub history: History,
     #[serde(skip)]
     pub ranking: Option<Rc<Ranking>>,
@@ -140,8 +140,8 @@ pub struct Changes {
     pub green_commit: String,
     pub green_branch: Option<String>,
     pub diverged: bool,
-    pub commits: Few<Commit>,
-    pub files: Few<ChangedFile>,
+    pub commits: ShortList<Commit>,
+    pub files: ShortList<ChangedFile>,
     /// What changed in the workflow's file, if that is what failed.
     pub workflow_patch: Option<String>,
 }
@@ -152,17 +152,17 @@ impl Failure {
             kind,
             name: name.to_owned(),
             run_id: None,
-            jobs: Few::default(),
-            unread_jobs: Few::default(),
+            jobs: ShortList::default(),
+            unread_jobs: ShortList::default(),
             url: None,
             reason: None,
             step: None,
             command: None,
             seconds: None,
-            tests: Few::default(),
-            annotations: Few::default(),
+            tests: ShortList::default(),
+            annotations: ShortList::default(),
             excerpt: None,
-            sources: Few::default(),
+            sources: ShortList::default(),
             history: History::default(),
             ranking: None,
             merge: None,
@@ -225,9 +225,9 @@ impl Trim {
         }
     }
 
-    fn list<T>(&mut self, few: &mut Few<T>, keep: usize) {
-        self.happened |= few.items.len() > keep;
-        few.items.truncate(keep);
+    fn list<T>(&mut self, list: &mut ShortList<T>, keep: usize) {
+        self.happened |= list.items.len() > keep;
+        list.items.truncate(keep);
     }
 
     fn text(&mut self, text: &mut String, keep: usize) {

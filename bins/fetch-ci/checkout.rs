@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use curbs::git::{self, Repo};
+use curbs::hosting;
 use curbs::policy::{Policy, Remote};
 
 use crate::model::{ChangedFile, Commit, Comparison, is_commit_id};
@@ -24,14 +25,13 @@ impl Checkout {
         self.0.branch()
     }
 
-    /// The hosted remotes: the one that `branch` is pushed to, then `origin`, then the others.
+    pub fn repo(&self) -> &Repo {
+        &self.0
+    }
+
+    /// The hosted remotes, starting with the one that `branch` is pushed to.
     pub fn remotes(&self, branch: Option<&str>) -> Vec<(String, Remote)> {
-        let setting = |key: &str| self.0.config().get(&format!("branch.{}.{key}", branch?));
-        let pushed_to = setting("pushremote").or(self.0.config().get("remote.pushdefault")).or(setting("remote"));
-        let hosted = |named: git::NamedRemote| Some((named.name, web_address(named.remote?, &named.url)));
-        let mut remotes: Vec<_> = self.0.remotes().into_iter().filter_map(hosted).collect();
-        remotes.sort_by_key(|(name, _)| (Some(name.as_str()) != pushed_to, name != "origin"));
-        remotes
+        hosting::remotes(&self.0, branch)
     }
 
     /// The full id of a revision, if the clone has that commit.
@@ -94,17 +94,4 @@ impl Checkout {
             diverged: common != base,
         })
     }
-}
-
-/// An ssh remote says nothing of the web server's port, and the public hosts take ssh under other names.
-fn web_address(remote: Remote, url: &str) -> Remote {
-    if url.to_ascii_lowercase().starts_with("http") {
-        return remote;
-    }
-    let host = match remote.host.as_str() {
-        "ssh.github.com" => "github.com".to_owned(),
-        "altssh.gitlab.com" => "gitlab.com".to_owned(),
-        _ => remote.host,
-    };
-    Remote { host, port: None, path: remote.path }
 }

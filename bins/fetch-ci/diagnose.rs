@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use curbs::failures::excerpt::{Baseline, Clock, Clues, Log};
 
 use crate::bundle::{Failure, JobName, LONGEST_EXCERPT};
-use crate::logs::Shelf;
+use crate::logs::SavedLogs;
 use crate::model::{Annotation, Job, Kind, ReportedTest, Run, State, between, is_commit_id};
 use crate::providers::{Gaps, Provider};
 use crate::triage::{self, Group};
@@ -15,25 +15,25 @@ use crate::triage::{self, Group};
 const MAX_LOGS: usize = 16;
 const MAX_CANCELLED_GROUPS: usize = 4;
 
-pub struct Examiner<'a, 'p> {
+pub struct JobReader<'a, 'p> {
     pub provider: &'a dyn Provider,
-    pub shelf: &'a mut Shelf<'p>,
+    pub saved_logs: &'a mut SavedLogs<'p>,
     pub gaps: &'a mut Gaps,
     pub not_blamed: Vec<JobName>,
     pub logs_read: usize,
 }
 
-impl Examiner<'_, '_> {
+impl JobReader<'_, '_> {
     /// One failure for each cause among `jobs`. This is one of `runs_left` runs that share the limit on logs.
     pub fn failures(&mut self, run: &Run, jobs: &[Job], runs_left: usize) -> Vec<Failure> {
-        let groups = self.spare_casualties(triage::groups(jobs), jobs.iter().any(is_culprit));
+        let groups = self.groups_to_blame(triage::groups(jobs), jobs.iter().any(fails_the_run));
         let wanted = |group: &Group<'_>| if group.jobs[0].state == State::Failed { group.jobs.len() } else { 1 };
         let limit = MAX_LOGS.saturating_sub(self.logs_read).div_ceil(runs_left);
         let shares = triage::shares(&groups.iter().map(wanted).collect::<Vec<_>>(), limit);
         let mut causes: Vec<(Vec<String>, Failure)> = Vec::new();
         for (group, share) in groups.iter().zip(shares) {
             let (read, unread) = triage::sample(&group.jobs, share);
-            let mut home = None;
+            let mut cause_index = None;
             for job in read {
                 let failure = self.examine(run, job);
                 let signature = signature(job, &failure);
@@ -43,24 +43,24 @@ impl Examiner<'_, '_> {
                     causes.push((signature, failure));
                 }
                 causes[index].1.jobs.push(name_of(job));
-                home.get_or_insert(index);
+                cause_index.get_or_insert(index);
             }
             // A group of which nothing was read goes with a cause in the same step.
             let unknown = outline(run, group.jobs[0]);
             let alike = |(_, other): &(_, Failure)| (other.kind, &other.step) == (unknown.kind, &unknown.step);
-            let home = home.or_else(|| causes.iter().position(alike)).unwrap_or_else(|| {
+            let cause_index = cause_index.or_else(|| causes.iter().position(alike)).unwrap_or_else(|| {
                 causes.push((Vec::new(), unknown));
                 causes.len() - 1
             });
-            unread.into_iter().for_each(|job| causes[home].1.unread_jobs.push(name_of(job)));
+            unread.into_iter().for_each(|job| causes[cause_index].1.unread_jobs.push(name_of(job)));
         }
         causes.into_iter().map(|(_, failure)| failure).collect()
     }
 
-    /// A job that timed out is "cancelled" just as a casualty of fail-fast is. Only its annotation tells.
-    fn spare_casualties<'j>(&mut self, groups: Vec<Group<'j>>, any_failed: bool) -> Vec<Group<'j>> {
-        let (mut blamed, mut doubtful, mut asked) = (Vec::new(), Vec::new(), Vec::new());
-        let mut has_culprit = any_failed;
+    /// A job that timed out is "cancelled" just as one that fail-fast stopped is. Only its annotation tells.
+    fn groups_to_blame<'j>(&mut self, groups: Vec<Group<'j>>, any_failed: bool) -> Vec<Group<'j>> {
+        let (mut blamed, mut only_cancelled, mut asked) = (Vec::new(), Vec::new(), Vec::new());
+        let mut has_fault = any_failed;
         for mut group in groups {
             let first = group.jobs[0];
             if first.state == State::Failed {
@@ -81,14 +81,14 @@ impl Examiner<'_, '_> {
                 }
                 own.push(group.jobs.remove(0));
             }
-            has_culprit |= !own.is_empty();
+            has_fault |= !own.is_empty();
             blamed.extend((!own.is_empty()).then_some(Group { jobs: own }));
-            doubtful.extend((!group.jobs.is_empty()).then_some((group, fail_fast)));
+            only_cancelled.extend((!group.jobs.is_empty()).then_some((group, fail_fast)));
         }
-        let (spared, stopped): (Vec<_>, Vec<_>) =
-            doubtful.into_iter().partition(|(_, fail_fast)| has_culprit || *fail_fast);
-        self.not_blamed.extend(spared.iter().flat_map(|(group, _)| &group.jobs).copied().map(name_of));
-        // With no culprit the whole run was stopped, for one reason.
+        let (not_blamed, stopped): (Vec<_>, Vec<_>) =
+            only_cancelled.into_iter().partition(|(_, fail_fast)| has_fault || *fail_fast);
+        self.not_blamed.extend(not_blamed.iter().flat_map(|(group, _)| &group.jobs).copied().map(name_of));
+        // With no job at fault the whole run was stopped, for one reason.
         let stopped: Vec<_> = stopped.into_iter().flat_map(|(group, _)| group.jobs).collect();
         blamed.extend((!stopped.is_empty()).then_some(Group { jobs: stopped }));
         blamed
@@ -103,8 +103,8 @@ impl Examiner<'_, '_> {
     fn examine(&mut self, run: &Run, job: &Job) -> Failure {
         let mut failure = outline(run, job);
         let mut annotations = self.annotations(job);
-        let own_words = annotations.iter().filter(|annotation| annotation.path.is_none());
-        let mut cause = triage::stated_cause(own_words.map(|annotation| annotation.message.as_str()));
+        let from_the_runner = annotations.iter().filter(|annotation| annotation.path.is_none());
+        let mut cause = triage::stated_cause(from_the_runner.map(|annotation| annotation.message.as_str()));
         let was_stopped = cause.as_ref().is_some_and(|(kind, _)| *kind == Kind::Superseded);
         if job.trigger.is_none() && !was_stopped && (job.started.is_some() || job.state == State::Failed) {
             self.logs_read += 1;
@@ -114,7 +114,7 @@ impl Examiner<'_, '_> {
                     cause.or_else(|| triage::stated_cause(log.lines().map(|(_, text)| text).filter_map(runner_error)));
                 failure.merge = merge_commit(&log, &run.commit);
                 rank(&mut failure, job, &log, &clock, None);
-                self.shelf.keep_for_ranking(job, log, clock);
+                self.saved_logs.keep_for_ranking(job, log, clock);
             }
         }
         // GitLab's own field is surer than a phrase, but the phrase says more.
@@ -123,17 +123,17 @@ impl Examiner<'_, '_> {
             (Some((kind, said)), None) => (failure.kind, failure.reason) = (kind, Some(said)),
             (None, _) => {}
         }
-        let is_news = |annotation: &Annotation| {
+        let adds_something = |annotation: &Annotation| {
             !triage::is_boilerplate(annotation) && Some(&annotation.message) != failure.reason.as_ref()
         };
-        annotations.retain(is_news);
+        annotations.retain(adds_something);
         annotations.dedup();
         failure.annotations = annotations.into();
         failure
     }
 
     fn read_log(&mut self, run: &Run, job: &Job) -> Result<(Log, Clock)> {
-        let (log, clock) = self.shelf.read(job, self.provider.log(run, job)?, self.gaps)?;
+        let (log, clock) = self.saved_logs.read(job, self.provider.log(run, job)?, self.gaps)?;
         ensure!(log.total_lines() > 0, "it is empty: erased, or never written");
         if log.lines().any(|(_, text)| text.starts_with("Job's log exceeded limit of")) {
             self.gaps.note(format!("the end of the log of {}: it went over the runner's limit", job.name));
@@ -181,7 +181,7 @@ pub fn name_of(job: &Job) -> JobName {
     JobName { id: job.id, name: job.name.clone() }
 }
 
-pub fn is_culprit(job: &Job) -> bool {
+pub fn fails_the_run(job: &Job) -> bool {
     job.state == State::Failed && !job.allowed_to_fail
 }
 

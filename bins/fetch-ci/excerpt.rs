@@ -14,7 +14,7 @@ use serde::Serialize;
 const STDIN: &str = "-";
 
 #[derive(Serialize)]
-struct Chosen(Excerpt);
+struct ExcerptReport(Excerpt);
 
 pub fn run(request: &fetch_ci::Excerpt, policy: &Policy, output: Output) -> Result<Exit> {
     let both_piped = request.file == Path::new(STDIN) && request.green.as_deref() == Some(Path::new(STDIN));
@@ -24,7 +24,7 @@ pub fn run(request: &fetch_ci::Excerpt, policy: &Policy, output: Output) -> Resu
     let budget = output.budget();
     let log = Log::read(red, budget).with_context(|| format!("cannot read {}", request.file.display()))?;
     let ranking = log.rank(&Clues { green, window: None }, budget);
-    let within = |size| Chosen(ranking.excerpt(size));
+    let within = |size| ExcerptReport(ranking.excerpt(size));
     output.print(&within(fit::largest(budget, &|size| output.size(&within(size)) <= budget)))
 }
 
@@ -32,17 +32,24 @@ fn open(policy: &Policy, path: &Path) -> Result<Box<dyn Read>> {
     if path == Path::new(STDIN) {
         return Ok(Box::new(std::io::stdin()));
     }
-    let permitted = policy.permit_path(path).map_err(|error| match Error::flatten(&error) {
-        refusal if refusal.message.contains("outside") => {
-            refusal.hint("give a log from elsewhere on standard input, as `-`")
+    let permitted = policy.permit_path(path).map_err(|refusal| {
+        if is_only_out_of_scope(policy, path) {
+            return Error::flatten(&refusal).hint("give a log from elsewhere on standard input, as `-`").into();
         }
-        other => other,
+        refusal
     })?;
     let file = files::open(permitted.path())?;
     Ok(Box::new(file.ok_or_else(|| Error::usage(format!("{}: no such file", path.display())))?))
 }
 
-impl Report for Chosen {
+/// Whether nothing is wrong with a file but where it lies. A secret must not be piped in either.
+fn is_only_out_of_scope(policy: &Policy, path: &Path) -> bool {
+    let secrets = policy.secret_paths();
+    files::resolve(&policy.project().dir().join(path))
+        .is_ok_and(|real| !policy.in_scope(&real) && !secrets.is_secret(path) && !secrets.is_secret(&real))
+}
+
+impl Report for ExcerptReport {
     fn render(&self, page: &mut Page) {
         let Self(Excerpt { lines, total_lines, complete }) = self;
         match (lines.len(), complete) {

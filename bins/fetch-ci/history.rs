@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 
-use crate::bundle::{BaseResult, Changes, Failure, Few};
+use crate::bundle::{BaseResult, Changes, Failure, ShortList};
 use crate::checkout::Checkout;
 use crate::model::{Job, Kind, Run, State, Subject};
 use crate::providers::{Branch, Gaps, Provider};
 
 /// The other runs of one workflow, the newest first.
-pub struct Past<'a> {
+pub struct OtherRuns<'a> {
     provider: &'a dyn Provider,
     run: &'a Run,
     own: Vec<Run>,
@@ -17,7 +17,7 @@ pub struct Past<'a> {
     complete: bool,
 }
 
-impl<'a> Past<'a> {
+impl<'a> OtherRuns<'a> {
     pub fn of(provider: &'a dyn Provider, subject: &Subject, run: &'a Run, gaps: &mut Gaps) -> Self {
         let mut runs_on = |branch: Result<String>, kind: fn(&str) -> Branch<'_>| {
             gaps.attempt("earlier runs", branch.and_then(|branch| provider.runs_on(run, kind(&branch))))
@@ -44,7 +44,7 @@ impl<'a> Past<'a> {
     }
 
     /// Adds to a failure what the other runs say about its first job.
-    pub fn inform(&self, failure: &mut Failure, jobs: &[Job], gaps: &mut Gaps) {
+    pub fn add_history(&self, failure: &mut Failure, jobs: &[Job], gaps: &mut Gaps) {
         if failure.kind == Kind::Cancelled {
             return self.look_for_successor(failure, jobs);
         }
@@ -106,7 +106,7 @@ impl<'a> Past<'a> {
             green_branch: green.branch.clone(),
             diverged: found.diverged,
             workflow_patch: patch.map(|patch| patch[patch.find("@@").unwrap_or(0)..].to_owned()),
-            commits: Few { total: found.total_commits.max(found.commits.len()), items: found.commits },
+            commits: ShortList { total: found.total_commits.max(found.commits.len()), items: found.commits },
             files: found.files.into(),
         })
     }

@@ -25,13 +25,13 @@ pub fn capped<R: Read>(raw: R) -> Take<R> {
 }
 
 /// The logs of one fetch.
-pub struct Shelf<'p> {
+pub struct SavedLogs<'p> {
     project: &'p Project,
     saved: Vec<SavedLog>,
     first: Option<(u64, Log, Clock)>,
 }
 
-impl<'p> Shelf<'p> {
+impl<'p> SavedLogs<'p> {
     pub fn new(project: &'p Project) -> Self {
         Self { project, saved: Vec::new(), first: None }
     }

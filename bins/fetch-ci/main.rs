@@ -1,9 +1,10 @@
 //! Everything needed to diagnose a CI failure, in one call.
 //!
 //! [`target`] decides what to look at, and a [`providers::Provider`] fetches it. [`triage`] sorts
-//! the jobs, [`diagnose`] reads those to blame, and [`story`] adds [`history`], [`sources`] and the
-//! [`verdict`] to make a [`bundle::Bundle`], which [`render`] words.
+//! the jobs, [`diagnose`] reads those to blame, and [`assemble`] adds [`history`], [`sources`] and the
+//! [`verdict`] to make a [`bundle::Bundle`], which [`render`] writes.
 
+mod assemble;
 mod bundle;
 mod checkout;
 mod diagnose;
@@ -18,9 +19,7 @@ mod providers;
 mod render;
 mod search;
 mod sources;
-mod story;
 mod target;
-mod token;
 mod triage;
 mod verdict;
 mod watch;
@@ -36,7 +35,7 @@ use curbs::policy::Policy;
 use curbs::{Error, Exit};
 
 use crate::checkout::Checkout;
-use crate::logs::Shelf;
+use crate::logs::SavedLogs;
 
 fn main() -> ExitCode {
     curbs::run(|| {
@@ -67,9 +66,9 @@ fn fetch(cli: &Cli, policy: &Policy, output: Output) -> Result<Exit> {
     let wait = request.timeout.filter(|_| request.wait).map(|seconds| Duration::from_secs(seconds.into()));
     let found = watch::find(policy, targets, checkout.as_ref(), wait, &progress)?;
     progress.set("reading the logs");
-    let mut shelf = Shelf::new(policy.project());
-    let mut bundle = story::tell(&found, policy, checkout.as_ref(), &mut shelf, &cli.dir);
-    shelf.close(&mut bundle);
+    let mut saved_logs = SavedLogs::new(policy.project());
+    let mut bundle = assemble::bundle(&found, policy, checkout.as_ref(), &mut saved_logs, &cli.dir);
+    saved_logs.close(&mut bundle);
     drop(progress);
 
     if let Some(folder) = folder {

@@ -1,4 +1,4 @@
-//! Words a bundle, as text and as Markdown.
+//! Writes a bundle as text and as Markdown.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use curbs::failures::{self, Detail};
 use curbs::output::{Output, Page, Report, defuse, sanitize, words};
 use serde::Serialize;
 
-use crate::bundle::{Bundle, Changes, Failure, Few, History, JobName, Source};
+use crate::bundle::{Bundle, Changes, Failure, History, JobName, ShortList, Source};
 use crate::model::{State, short};
 
 const LONGEST_NAME: usize = 200;
@@ -137,13 +137,13 @@ fn sections(bundle: &Bundle) -> Vec<Section> {
     sections
 }
 
-fn names<T>(label: &str, few: &Few<T>, name: impl Fn(&T) -> String) -> Option<String> {
-    let names: Vec<_> = few.items.iter().map(|item| inline(&name(item))).chain(more(few)).collect();
-    (few.total > 0).then(|| format!("{label}: {}", names.join(", ")))
+fn names<T>(label: &str, list: &ShortList<T>, name: impl Fn(&T) -> String) -> Option<String> {
+    let names: Vec<_> = list.items.iter().map(|item| inline(&name(item))).chain(more(list)).collect();
+    (list.total > 0).then(|| format!("{label}: {}", names.join(", ")))
 }
 
-fn more<T>(few: &Few<T>) -> Option<String> {
-    (few.left_out() > 0).then(|| format!("…{} more", few.left_out()))
+fn more<T>(list: &ShortList<T>) -> Option<String> {
+    (list.left_out() > 0).then(|| format!("…{} more", list.left_out()))
 }
 
 fn indented(text: &str) -> String {
@@ -156,7 +156,8 @@ fn failure(failure: &Failure, bundle: &Bundle) -> Vec<String> {
         Some(job) => format!("== {name} / {} (job {}): {kind}", inline(&job.name), job.id),
         None => format!("== {name}: {kind}"),
     }];
-    let alike = Few { total: failure.jobs.total.saturating_sub(1), items: failure.jobs.items.iter().skip(1).collect() };
+    let alike =
+        ShortList { total: failure.jobs.total.saturating_sub(1), items: failure.jobs.items.iter().skip(1).collect() };
     lines.extend(names("same cause", &alike, |job| job.name.clone()));
     lines.extend(names("ended in the same step, log not read", &failure.unread_jobs, |job| job.name.clone()));
     lines.extend(

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use curbs::cli::fetch_ci::Fetch;
 use curbs::policy::ci::{CiRepository, Service};
 use curbs::policy::{Policy, Remote};
-use curbs::{Error, files};
+use curbs::{Error, files, hosting};
 
 use crate::checkout::Checkout;
 use crate::model::Selector;
@@ -34,7 +34,11 @@ pub fn resolve(request: &Fetch, policy: &Policy, checkout: &Result<Option<Checko
     }
     let local = checkout.as_ref().ok().and_then(Option::as_ref);
     let chosen = chosen(request, local);
-    let named = request.repo.as_deref().map(|name| named_repository(name, policy, local)).transpose()?;
+    let named = request
+        .repo
+        .as_deref()
+        .map(|name| hosting::named_repository(name, policy, local.map(Checkout::repo)))
+        .transpose()?;
     let job = CiJob::detect(policy, named.is_none())?;
     if let (None, Some(CiJob { permit, run: Some((selector, is_own_run)) })) = (&chosen, &job) {
         return Ok(vec![Target { is_own_run: *is_own_run, ..Target::new(permit.clone(), selector.clone()) }]);
@@ -95,21 +99,6 @@ fn from_remotes(selector: Selector, policy: &Policy, local: &Checkout) -> Result
         .into_iter()
         .chain([Target::new(first, selector)])
         .collect())
-}
-
-/// `OWNER/NAME` is on the host of the local clone, or else on the first trusted host.
-fn named_repository(name: &str, policy: &Policy, local: Option<&Checkout>) -> Result<CiRepository> {
-    let has_host =
-        name.split('/').next().is_some_and(|first| first.contains(['.', ':'])) && name.split('/').count() > 2;
-    if let Some(remote) = Remote::parse(&format!("https://{name}")).filter(|_| has_host).or_else(|| Remote::parse(name))
-    {
-        return policy.permit_ci(&remote);
-    }
-    let remotes = local.map(|local| local.remotes(None)).unwrap_or_default();
-    match remotes.iter().find_map(|(_, remote)| policy.permit_ci(remote).ok()) {
-        Some(known) => policy.permit_ci_beside(&known, name),
-        None => policy.permit_ci_path(None, name),
-    }
 }
 
 /// What a CI system tells the jobs that it runs.

@@ -1,4 +1,4 @@
-//! Sorts a run's jobs into those to blame and those that only suffered, and picks the logs to read.
+//! Sorts a run's jobs into those to blame and those that were only cancelled, and picks the logs to read.
 
 use std::cmp::Reverse;
 
@@ -89,7 +89,7 @@ pub fn sample<'a>(jobs: &[&'a Job], count: usize) -> (Vec<&'a Job>, Vec<&'a Job>
 /// A job's errors without what differs between the cells of a matrix: their values, folders and numbers.
 pub fn signature(job: &Job, errors: &[String]) -> Vec<String> {
     let values: Vec<_> = job.words().collect();
-    let essence = |error: &String| {
+    let without_variables = |error: &String| {
         let error = error.to_lowercase();
         let names = error.split_whitespace().filter_map(|word| word.rsplit(['/', '\\']).next());
         let words = names.flat_map(|name| name.split(|c: char| !c.is_alphanumeric() && c != '_'));
@@ -99,7 +99,7 @@ pub fn signature(job: &Job, errors: &[String]) -> Vec<String> {
         };
         words.filter(is_stable).collect::<Vec<_>>().join(" ")
     };
-    let mut signature: Vec<_> = errors.iter().map(essence).collect();
+    let mut signature: Vec<_> = errors.iter().map(without_variables).collect();
     signature.sort();
     signature.dedup();
     signature

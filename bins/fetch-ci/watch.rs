@@ -3,15 +3,15 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use curbs::Error;
 use curbs::output::{Progress, words};
 use curbs::policy::Policy;
+use curbs::{Error, hosting};
 
 use crate::checkout::Checkout;
+use crate::http;
 use crate::model::{Check, Selector, State, Subject, short};
 use crate::providers::{self, Gaps, Provider};
 use crate::target::Target;
-use crate::{http, token};
 
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
@@ -46,23 +46,23 @@ pub fn find<'a>(
         let may_start = !left.is_zero() && began.elapsed() < START_UP;
         let awaited = match found.map(|index| &candidates[index]) {
             _ if left.is_zero() => None,
-            Some(found) if !(may_start && found.lags_behind(checkout)) => found.unfinished(),
+            Some(found) if !(may_start && found.is_of_older_commit(checkout)) => found.unfinished(),
             _ => may_start.then(|| "a run to start".to_owned()),
         };
         match (awaited, found) {
             (Some(what), _) => progress.set(&format!("waiting for {what}")),
             (None, Some(index)) => return Ok(candidates.swap_remove(index)),
-            (None, None) => bail!(candidates[candidates.len() - 1].nothing_there()),
+            (None, None) => bail!(candidates[candidates.len() - 1].no_run_error()),
         }
         std::thread::sleep(pause.min(left));
         pause = LONGEST_PAUSE.min(pause + pause / 2);
     }
 }
 
-fn first_with_runs(candidates: &mut [Found<'_>], patience: Duration) -> Result<Option<usize>> {
+fn first_with_runs(candidates: &mut [Found<'_>], retry_time: Duration) -> Result<Option<usize>> {
     let last = candidates.len() - 1;
     for (index, candidate) in candidates.iter_mut().enumerate() {
-        match candidate.look(patience) {
+        match candidate.look(retry_time) {
             Ok(true) => return Ok(Some(index)),
             Err(error) if index == last || http::status(&error).is_none() => return Err(candidate.explain(error)),
             _ => {}
@@ -72,8 +72,8 @@ fn first_with_runs(candidates: &mut [Found<'_>], patience: Duration) -> Result<O
 }
 
 impl Found<'_> {
-    fn look(&mut self, patience: Duration) -> Result<bool> {
-        self.provider.client().refresh(patience);
+    fn look(&mut self, retry_time: Duration) -> Result<bool> {
+        self.provider.client().refresh(retry_time);
         self.gaps = Gaps::default();
         let Some(subject) = self.provider.find(&self.target.selector)? else { return Ok(false) };
         if !matches!(self.target.selector, Selector::Run { .. } | Selector::Job(_)) {
@@ -84,7 +84,7 @@ impl Found<'_> {
     }
 
     /// Whether HEAD has been pushed, and the runs are still those of an earlier commit.
-    fn lags_behind(&self, checkout: Option<&Checkout>) -> bool {
+    fn is_of_older_commit(&self, checkout: Option<&Checkout>) -> bool {
         checkout.filter(|_| self.target.is_current_branch).is_some_and(|local| {
             let commit = &self.subject.commit;
             local.head().as_ref() != Some(commit) && local.has(commit) && local.head_is_pushed()
@@ -111,14 +111,14 @@ impl Found<'_> {
         let what = format!("cannot read {} of {}", self.target.selector, permit.path());
         match http::status(&error) {
             Some(401 | 403 | 404) => {
-                let hint = token::advice(permit, self.provider.client().has_token());
+                let hint = hosting::advice(permit, self.provider.client().has_token());
                 Error::no_answer(format!("{what}: {error}")).hint(hint).into()
             }
             _ => error.context(what),
         }
     }
 
-    fn nothing_there(&self) -> Error {
+    fn no_run_error(&self) -> Error {
         Error::no_answer(format!("{} has no CI run for {}", self.target.permit.path(), self.target.selector))
             .hint("push first; --wait gives a run time to start, and --branch NAME looks at another branch")
     }

@@ -85,10 +85,8 @@ impl<'a> Job<'a> {
 
     /// In a partial clone, git calls an object that was never fetched bad or unreadable.
     pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
-        let said = error.to_string().to_lowercase();
-        let signs = ["bad object", "bad file", "unable to read", "cannot read", "could not get object"];
         let is_partial = self.repo.config().subsections("remote", "promisor").next().is_some();
-        if is_partial && signs.iter().any(|sign| said.contains(sign)) {
+        if is_partial && error.is::<git::UnreadableObject>() {
             let message = format!("{error}; this is a partial clone, and safe-git does not fetch missing objects");
             return Error::no_answer(message).hint("ask the user to run the same command with git").into();
         }
@@ -132,13 +130,13 @@ pub fn stream(git: Spawn, mut take: impl FnMut(&[u8]) -> Result<bool>) -> Result
         Ending::Stopped => Exit::Done,
         Ending::Exited(status) => match status.code() {
             code if LACKS_OBJECT.iter().any(|sign| said.contains(sign)) => {
-                bail!(git::failure(code, &stderr))
+                bail!(git::typed_failure(code, &stderr))
             }
             Some(0) => Exit::Done,
             Some(1) => Exit::No,
             // `diff --check` and `ls-remote --exit-code` say no with other codes, and with no message.
             Some(2 | 3) if stderr.is_empty() => Exit::No,
-            code => bail!(git::failure(code, &stderr)),
+            code => bail!(git::typed_failure(code, &stderr)),
         },
         Ending::TimedOut => bail!(
             Error::no_answer("git did not finish within `git.timeout_seconds`, so any output above is incomplete")

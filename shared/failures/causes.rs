@@ -21,7 +21,7 @@ pub struct Cause<'a> {
 /// How much of each failure [`render`] shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
-    /// Enough to mend it.
+    /// Enough to fix it.
     Brief,
     /// Every name, frame and line, and what the tests printed.
     Full,
@@ -115,8 +115,8 @@ impl<'a> Cause<'a> {
 }
 
 impl Block {
-    fn heading(&mut self, bullet: &str, failure: &Failure, frames_said: usize, detail: Detail) {
-        let mut frames = spell_frames(&failure.frames, detail).split_off(frames_said);
+    fn heading(&mut self, bullet: &str, failure: &Failure, frames_shown: usize, detail: Detail) {
+        let mut frames = frame_names(&failure.frames, detail).split_off(frames_shown);
         if detail == Detail::Brief && frames.len() > BRIEF_FRAMES + 1 {
             // The outermost frame is the line of the test itself.
             let middle = BRIEF_FRAMES - 1..frames.len() - 1;
@@ -163,16 +163,16 @@ impl Block {
 }
 
 /// In brief, a deep folder such as a JVM package's is not repeated from one frame to the next.
-fn spell_frames(frames: &[Frame], detail: Detail) -> Vec<String> {
+fn frame_names(frames: &[Frame], detail: Detail) -> Vec<String> {
     const DEEP: usize = 5;
     let mut previous = None;
-    let mut spelled = Vec::new();
+    let mut names = Vec::new();
     for Frame { file, line } in frames {
         let (folder, name) = file.rsplit_once('/').unwrap_or(("", file));
         let is_repeated = previous.replace(folder) == Some(folder) && folder.split('/').count() >= DEEP;
-        spelled.push(format!("{}:{line}", if is_repeated && detail == Detail::Brief { name } else { file }));
+        names.push(format!("{}:{line}", if is_repeated && detail == Detail::Brief { name } else { file }));
     }
-    spelled
+    names
 }
 
 /// Which lines of a message to show: its start, its end, then a diff's changes, then their context.
@@ -237,8 +237,8 @@ mod tests {
         let files = ["m/j/a/b/c/A.java", "m/j/a/b/c/B.java", "t/j/a/b/c/T.java", "src/a.rs", "src/b.rs"];
         let frames = files.map(|file| Frame { file: file.into(), line: 1 });
         let expected = ["m/j/a/b/c/A.java:1", "B.java:1", "t/j/a/b/c/T.java:1", "src/a.rs:1", "src/b.rs:1"];
-        assert_eq!(spell_frames(&frames, Detail::Brief), expected);
-        assert_eq!(spell_frames(&frames, Detail::Full)[1], "m/j/a/b/c/B.java:1");
+        assert_eq!(frame_names(&frames, Detail::Brief), expected);
+        assert_eq!(frame_names(&frames, Detail::Full)[1], "m/j/a/b/c/B.java:1");
     }
 
     #[test]

@@ -61,7 +61,7 @@ static PYTHON_FRAME: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// What is left of a stack once its frames are gone.
-static SCAFFOLDING: LazyLock<Regex> = LazyLock::new(|| {
+static STACK_LEFTOVERS: LazyLock<Regex> = LazyLock::new(|| {
     let forms = [
         r"\s+at (?:.*\(.*\)|<anonymous>|async \S+)",
         r"\s+\.\.\. \d+ (?:more|lines matching.*)",
@@ -102,7 +102,7 @@ pub(super) fn split(text: &str) -> (String, Vec<Frame>) {
             next_of_cause = next_of_cause.map(|index| index + 1);
         } else if python_indent.is_none_or(|frame_indent| indent <= frame_indent) {
             python_indent = None;
-            if !in_rust_backtrace && !SCAFFOLDING.is_match(line) {
+            if !in_rust_backtrace && !STACK_LEFTOVERS.is_match(line) {
                 message.push(line);
             }
         }

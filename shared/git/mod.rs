@@ -181,8 +181,33 @@ fn owned(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Vec<OsString> {
 
 /// A run's stdout, or an error with git's message.
 pub fn stdout_of(run: Captured) -> Result<Vec<u8>> {
-    ensure!(run.status.success(), failure(run.status.code(), &run.stderr));
+    ensure!(run.status.success(), typed_failure(run.status.code(), &run.stderr));
     Ok(run.stdout)
+}
+
+/// Git's message about an object that it could not read. In a partial clone, that was never fetched.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct UnreadableObject(String);
+
+impl std::fmt::Display for UnreadableObject {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for UnreadableObject {}
+
+/// As [`failure`], but an object that could not be read is an [`UnreadableObject`].
+#[doc(hidden)]
+pub fn typed_failure(code: Option<i32>, stderr: &[u8]) -> anyhow::Error {
+    const SIGNS: [&str; 5] = ["bad object", "bad file", "unable to read", "cannot read", "could not get object"];
+    let (error, said) = (failure(code, stderr), String::from_utf8_lossy(stderr).to_lowercase());
+    let is_explained = error.hint.is_some() || error.kind != crate::Exit::NoAnswer;
+    if !is_explained && SIGNS.iter().any(|sign| said.contains(sign)) {
+        return UnreadableObject(error.message).into();
+    }
+    error.into()
 }
 
 /// The error for a git that ended with `code`, having printed `stderr`.

@@ -18,9 +18,9 @@ use super::strays::Strays;
 use super::{Ending, Sink, Stream};
 
 /// How often a silent child is checked on.
-const TICK: Duration = Duration::from_millis(50);
+const CHECK_INTERVAL: Duration = Duration::from_millis(50);
 /// How long a pipe may stay open after the child exits, held by a process that it leaked.
-const LINGER: Duration = Duration::from_millis(200);
+const PIPE_WAIT: Duration = Duration::from_millis(200);
 /// The time between SIGTERM and SIGKILL, in which a test runner ends the groups it started.
 const GRACE: Duration = Duration::from_secs(2);
 
@@ -62,10 +62,10 @@ impl Watch {
         deadline: Duration,
         sink: Sink<'_>,
     ) -> Result<Ending> {
-        let mut group = Group { child, pipes, buffer: Vec::with_capacity(1 << 16), nap: Duration::from_micros(20) };
+        let mut group = Group { child, pipes, buffer: Vec::with_capacity(1 << 16), pause: Duration::from_micros(20) };
         let started = Instant::now();
         let ending = loop {
-            if group.pump(sink)?.is_break() {
+            if group.read_output(sink)?.is_break() {
                 return Ok(Ending::Stopped);
             } else if let Some(status) = group.child.try_wait()? {
                 break Ending::Exited(status);
@@ -82,10 +82,10 @@ impl Watch {
             group.signal(Signal::TERM);
         }
         // What is already in a pipe is read however long the sink takes over it.
-        let (ended, limit) = (Instant::now(), if exited { LINGER } else { GRACE });
+        let (ended, limit) = (Instant::now(), if exited { PIPE_WAIT } else { GRACE });
         let mut reads = 0;
         while !group.pipes.is_empty() && (ended.elapsed() < limit || reads < 2) {
-            if group.pump(sink)?.is_break() {
+            if group.read_output(sink)?.is_break() {
                 return Ok(Ending::Stopped);
             }
             reads += 1;
@@ -112,20 +112,20 @@ struct Group {
     child: Child,
     pipes: Vec<(Stream, PipeReader)>,
     buffer: Vec<u8>,
-    nap: Duration,
+    pause: Duration,
 }
 
 impl Group {
-    /// Waits a tick for output, and hands one read of each ready pipe to `sink`.
-    fn pump(&mut self, sink: Sink<'_>) -> Result<ControlFlow<()>> {
+    /// Waits briefly for output, and hands one read of each ready pipe to `sink`.
+    fn read_output(&mut self, sink: Sink<'_>) -> Result<ControlFlow<()>> {
         if self.pipes.is_empty() {
             // An exit is imminent, unless the child closed its pipes early.
-            std::thread::sleep(self.nap);
-            self.nap = TICK.min(self.nap * 2);
+            std::thread::sleep(self.pause);
+            self.pause = CHECK_INTERVAL.min(self.pause * 2);
             return Ok(ControlFlow::Continue(()));
         }
         let mut fds: Vec<_> = self.pipes.iter().map(|(_, pipe)| PollFd::new(pipe, PollFlags::IN)).collect();
-        match poll(&mut fds, Some(&Timespec::try_from(TICK)?)) {
+        match poll(&mut fds, Some(&Timespec::try_from(CHECK_INTERVAL)?)) {
             Ok(0) | Err(Errno::INTR) => return Ok(sink(Stream::Stdout, &[])),
             ready => ready?,
         };

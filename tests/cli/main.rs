@@ -9,6 +9,7 @@ mod compatibility;
 mod confinement;
 mod context;
 mod contract;
+mod debug;
 mod fetch_ci;
 mod guard;
 mod layers;

@@ -1,7 +1,5 @@
 //! GET requests to one API. The token goes to that API's origin and nowhere else.
 
-mod origin;
-
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::fmt;
@@ -10,17 +8,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use curbs::Error;
+use curbs::hosting::{Origin, Token};
 use curbs::output::{Progress, words};
 use curbs::policy::ci::CiRepository;
+use curbs::{Error, debug};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::de::DeserializeOwned;
 use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
-
-use self::origin::Origin;
-use crate::token::Token;
 
 const MAX_JSON: u64 = 64 << 20;
 /// The most pages of 100 jobs or checks that are read of one list.
@@ -28,7 +24,7 @@ const MAX_PAGES: usize = 50;
 const MAX_REDIRECTS: usize = 5;
 const MAX_TRIES: u32 = 3;
 /// The most time that one fetch spends between retries. GitHub asks for a minute when it names no time.
-const PATIENCE: Duration = Duration::from_secs(75);
+const RETRY_TIME: Duration = Duration::from_secs(75);
 
 /// An answer other than success.
 #[derive(Debug)]
@@ -74,9 +70,9 @@ pub struct Client {
     headers: &'static [(&'static str, &'static str)],
     documents: RefCell<HashMap<String, Document>>,
     requests: Cell<usize>,
-    patience: Cell<Duration>,
+    retry_time: Cell<Duration>,
     /// Why nothing more is asked of the API.
-    exhausted: RefCell<Option<Error>>,
+    rate_limited: RefCell<Option<Error>>,
 }
 
 impl Client {
@@ -104,8 +100,8 @@ impl Client {
             headers,
             documents: RefCell::default(),
             requests: Cell::new(0),
-            patience: Cell::new(PATIENCE),
-            exhausted: RefCell::default(),
+            retry_time: Cell::new(RETRY_TIME),
+            rate_limited: RefCell::default(),
         })
     }
 
@@ -118,11 +114,11 @@ impl Client {
         self.requests.get()
     }
 
-    /// Makes the next read of each document ask whether it has changed, and allows `patience` for retries.
-    pub fn refresh(&self, patience: Duration) {
+    /// Makes the next read of each document ask whether it has changed, and allows `retry_time` for retries.
+    pub fn refresh(&self, retry_time: Duration) {
         self.documents.borrow_mut().values_mut().for_each(|document| document.fresh = false);
         self.requests.set(0);
-        self.patience.set(patience.max(PATIENCE));
+        self.retry_time.set(retry_time.max(RETRY_TIME));
     }
 
     pub fn json<T: DeserializeOwned>(&self, path: &str) -> Result<T> {
@@ -219,7 +215,7 @@ impl Client {
     }
 
     fn send(&self, url: &str, origin: &Origin, trusted: bool, extra: Option<(&str, &str)>) -> Result<Response<Body>> {
-        if let Some(error) = self.exhausted.borrow().clone().filter(|_| trusted) {
+        if let Some(error) = self.rate_limited.borrow().clone().filter(|_| trusted) {
             bail!(error);
         }
         for tries in 1.. {
@@ -231,6 +227,8 @@ impl Client {
                 }
             }
             self.requests.set(self.requests.get() + 1);
+            // Another origin's address is signed, and so is a credential.
+            debug::request(|| format!("GET {}", if trusted { url.to_owned() } else { origin.url("/…") }));
             let backoff = Duration::from_millis(250 << tries);
             let reply = request.call();
             let api_answered = trusted && reply.is_ok();
@@ -239,15 +237,15 @@ impl Client {
                 Ok(response) => self.refusal(response, origin, backoff),
                 Err(error) => unreachable_origin(&error, origin, trusted, backoff),
             };
-            match pause.filter(|pause| tries < MAX_TRIES && *pause <= self.patience.get()) {
+            match pause.filter(|pause| tries < MAX_TRIES && *pause <= self.retry_time.get()) {
                 Some(pause) => {
                     let _progress = Progress::start(&format!("{error}; retrying in {}", words::duration(pause)));
-                    self.patience.set(self.patience.get() - pause);
+                    self.retry_time.set(self.retry_time.get() - pause);
                     std::thread::sleep(pause);
                 }
                 None => {
                     if let Some(limit) = error.downcast_ref::<Error>().filter(|_| api_answered) {
-                        self.exhausted.replace(Some(limit.clone()));
+                        self.rate_limited.replace(Some(limit.clone()));
                     }
                     return Err(error);
                 }
@@ -257,7 +255,7 @@ impl Client {
     }
 
     /// What an unsuccessful answer means, and how long to wait if asking again could help.
-    fn refusal(&self, mut response: Response<Body>, origin: &Origin, backoff: Duration) -> Setback {
+    fn refusal(&self, mut response: Response<Body>, origin: &Origin, backoff: Duration) -> FailedTry {
         let code = response.status().as_u16();
         // A blob store's answer may quote the signed URL, so only the API's is read.
         let message = if *origin == self.origin { self.explanation(&mut response) } else { String::new() };
@@ -294,9 +292,9 @@ impl Client {
     }
 }
 
-type Setback = (anyhow::Error, Option<Duration>);
+type FailedTry = (anyhow::Error, Option<Duration>);
 
-fn unreachable_origin(error: &ureq::Error, origin: &Origin, is_api: bool, backoff: Duration) -> Setback {
+fn unreachable_origin(error: &ureq::Error, origin: &Origin, is_api: bool, backoff: Duration) -> FailedTry {
     use std::io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
     let dropped = matches!(error, ureq::Error::Io(io) if [BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof].contains(&io.kind()));
     let cause = match error {

@@ -7,12 +7,12 @@ mod gitlab;
 use std::io::Read;
 
 use anyhow::{Result, anyhow};
+use curbs::hosting::{self, Token};
 use curbs::policy::Policy;
 use curbs::policy::ci::{CiRepository, Service};
 
 use crate::http::{self, Client};
 use crate::model::{Annotation, Check, Comparison, Job, ReportedTest, Run, Selector, Subject};
-use crate::token::{self, Token};
 
 pub const MAX_SOURCE_BYTES: u64 = 2 << 20;
 
@@ -94,7 +94,7 @@ fn optional<T>(result: Result<T>) -> Result<Option<T>> {
 /// A log needs a token even where the run does not.
 fn download_log(client: &Client, permit: &CiRepository, path: &str) -> Result<Box<dyn Read>> {
     client.download(path, None).map_err(|error| match http::status(&error) {
-        Some(401 | 403) if !client.has_token() => anyhow!("{error}; {}", token::advice(permit, false)),
+        Some(401 | 403) if !client.has_token() => anyhow!("{error}; {}", hosting::advice(permit, false)),
         _ => error,
     })
 }

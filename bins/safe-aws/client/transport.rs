@@ -86,6 +86,7 @@ impl Transport {
 
 impl HttpConnector for Transport {
     fn call(&self, request: HttpRequest) -> HttpConnectorFuture {
+        curbs::debug::request(|| describe(&request));
         let builder =
             || Connector::builder().connector_settings(self.settings.clone()).proxy_config(ProxyConfig::from_env());
         let connector = if request.uri().starts_with("http:") {
@@ -95,6 +96,17 @@ impl HttpConnector for Transport {
             self.secure.get_or_init(|| builder().tls_provider(ring).tls_context(self.trust.clone()).build())
         };
         connector.call(request)
+    }
+}
+
+/// The method, the address without its query, and the operation where the address does not name it.
+fn describe(request: &HttpRequest) -> String {
+    let address = request.uri().split('?').next().unwrap_or_default();
+    let form = request.body().bytes().and_then(|body| str::from_utf8(body).ok()).unwrap_or_default();
+    let action = form.split('&').find_map(|pair| pair.strip_prefix("Action="));
+    match request.headers().get("x-amz-target").or(action) {
+        Some(operation) => format!("{} {address} ({operation})", request.method()),
+        None => format!("{} {address}", request.method()),
     }
 }
 

@@ -10,7 +10,7 @@ const HEAD_BYTES: usize = 128 << 10;
 /// The end of a log, which is kept whatever is in it.
 const TAIL_BYTES: usize = 3 << 20;
 /// Of the part between, this much around the first new errors, and as much around the last.
-const ALARM_BYTES: usize = 1 << 20;
+const ERROR_BYTES: usize = 1 << 20;
 /// Ranking takes memory for each line, so a line counts as this many bytes more than it has.
 const LINE_COST: usize = 24;
 const MAX_SHAPES: usize = 200_000;
@@ -35,7 +35,10 @@ impl Blocks {
     }
 
     fn pop_above(&mut self, limit: usize) -> Option<Block> {
-        let block = if self.bytes > limit { self.queue.pop_front()? } else { return None };
+        if self.bytes <= limit {
+            return None;
+        }
+        let block = self.queue.pop_front()?;
         self.bytes -= block.cost;
         Some(block)
     }
@@ -51,7 +54,7 @@ pub struct Log {
     seen: HashSet<u64>,
     /// The block that last left the tail, if it was dropped: it may yet precede an error.
     before: Option<Block>,
-    after_alarm: bool,
+    after_error: bool,
     lines: usize,
 }
 
@@ -60,7 +63,7 @@ impl Log {
     pub fn new(budget: usize) -> Self {
         let (early, late, tail, seen) = Default::default();
         let tail_limit = TAIL_BYTES.max(budget);
-        Self { early, late, tail, tail_limit, seen, before: None, after_alarm: false, lines: 0 }
+        Self { early, late, tail, tail_limit, seen, before: None, after_error: false, lines: 0 }
     }
 
     /// Tidies and keeps a raw log.
@@ -80,7 +83,7 @@ impl Log {
         });
         self.lines += lines;
         while let Some(block) = self.tail.pop_above(self.tail_limit) {
-            self.retire(block);
+            self.keep_or_drop(block);
         }
     }
 
@@ -94,21 +97,25 @@ impl Log {
         blocks.flat_map(|block| (block.first_line..).zip(block.text.lines()))
     }
 
-    fn retire(&mut self, block: Block) {
+    fn keep_or_drop(&mut self, block: Block) {
         if self.seen.len() > MAX_SHAPES {
             self.seen.clear();
         }
         let known = self.seen.len();
-        self.seen.extend(signals::alarms(&block.text).map(signals::shape));
-        let alarm = self.seen.len() > known;
-        if alarm || self.after_alarm || self.early.bytes < HEAD_BYTES {
+        self.seen.extend(signals::error_lines(&block.text).map(signals::shape));
+        let error = self.seen.len() > known;
+        if error || self.after_error || self.early.bytes < HEAD_BYTES {
             for block in self.before.take().into_iter().chain([block]) {
-                if self.early.bytes < ALARM_BYTES { &mut self.early } else { &mut self.late }.push(block);
+                if self.early.bytes < ERROR_BYTES {
+                    self.early.push(block);
+                } else {
+                    self.late.push(block);
+                }
             }
-            while self.late.pop_above(ALARM_BYTES).is_some() {}
+            while self.late.pop_above(ERROR_BYTES).is_some() {}
         } else {
             self.before = Some(block);
         }
-        self.after_alarm = alarm;
+        self.after_error = error;
     }
 }

@@ -45,7 +45,7 @@ const SAME_OPENING: f32 = 0.02;
 const HEADLINE: f32 = 0.2;
 const IN_A_LIST: f32 = 0.08;
 /// How much a line's length counts against it.
-const THRIFT: f32 = 0.25;
+const LENGTH_PENALTY: f32 = 0.25;
 /// More than any line can earn.
 const RESERVED: f32 = 1000.0;
 /// However small the budget, a line is shown up to this length.
@@ -159,8 +159,8 @@ fn has_text(line: &str) -> bool {
 }
 
 fn errors(lines: &[(usize, &str)], signals: &[Signal], step: Step) -> Vec<String> {
-    let alarms = (step.start..=step.end).filter(|&index| signals[index] == Signal::Alarm);
-    let mut found: Vec<_> = alarms.take(MAX_ERRORS).collect();
+    let error_lines = (step.start..=step.end).filter(|&index| signals[index] == Signal::Error);
+    let mut found: Vec<_> = error_lines.take(MAX_ERRORS).collect();
     if found.iter().all(|&index| index == step.verdict) {
         found = (step.end.saturating_sub(3).max(step.start)..=step.end).collect();
     }
@@ -168,7 +168,7 @@ fn errors(lines: &[(usize, &str)], signals: &[Signal], step: Step) -> Vec<String
 }
 
 fn worth(lines: &[(usize, &str)], signals: &[Signal], steps: &[Step], green: Option<&Baseline>) -> Vec<f32> {
-    let Place { weight, ending, nearness } = Place::of(lines, steps);
+    let Positions { weight, ending, nearness } = Positions::of(lines, steps);
     let shapes: Vec<_> = lines.iter().map(|(_, text)| signals::shape(text)).collect();
     let is_usual = |index: usize| green.is_some_and(|green| green.0.contains(&shapes[index]));
     let mut anchors: Vec<_> = signals.iter().map(|&signal| strength_and_damping(signal).0).collect();
@@ -178,7 +178,7 @@ fn worth(lines: &[(usize, &str)], signals: &[Signal], steps: &[Step], green: Opt
     let openings: Vec<_> = lines.iter().map(|(_, text)| signals::opening(text)).collect();
     let counts = |index: usize| anchors[index] > 0.0 && weight[index] > OUTSIDE_STEP;
     let (same_shape, same_opening) = (recurrences(&shapes, counts), recurrences(&openings, counts));
-    let errors_of = |step: &Step| (step.start..step.end).filter(|&i| signals[i] == Signal::Alarm && !is_usual(i));
+    let errors_of = |step: &Step| (step.start..step.end).filter(|&i| signals[i] == Signal::Error && !is_usual(i));
     for first in steps.iter().filter_map(|step| errors_of(step).next()) {
         anchors[first] *= FIRST_ERROR;
     }
@@ -190,8 +190,8 @@ fn worth(lines: &[(usize, &str)], signals: &[Signal], steps: &[Step], green: Opt
     let mut worth = spread(&anchors, signals, lines);
     for index in 0..lines.len() {
         let novelty = if is_usual(index) { IN_GREEN_LOG.sqrt() } else { 1.0 };
-        let thrift = (lines[index].1.len().min(SHORTEST_CLIP) as f32 + 20.0).powf(-THRIFT);
-        let own = strength_and_damping(signals[index]).1 * novelty * thrift;
+        let brevity = (lines[index].1.len().min(SHORTEST_CLIP) as f32 + 20.0).powf(-LENGTH_PENALTY);
+        let own = strength_and_damping(signals[index]).1 * novelty * brevity;
         let headline = if same_opening[index] == 0.0 { HEADLINE * anchors[index] } else { 0.0 };
         worth[index] = (worth[index] + ending[index] + headline) * own / (1.0 + IN_A_LIST * same_opening[index].sqrt());
     }
@@ -208,7 +208,7 @@ fn worth(lines: &[(usize, &str)], signals: &[Signal], steps: &[Step], green: Opt
 /// How strongly a line draws in its neighbours, and what is left of the worth that it gets.
 fn strength_and_damping(signal: Signal) -> (f32, f32) {
     match signal {
-        Signal::Alarm => (1.0, 0.85),
+        Signal::Error => (1.0, 0.85),
         Signal::Trouble => (0.5, 0.8),
         Signal::Detail => (0.35, 1.1),
         Signal::Warning => (0.15, 0.6),
@@ -273,14 +273,14 @@ fn order(lines: &[(usize, &str)], mut worth: Vec<f32>) -> Vec<usize> {
 }
 
 /// What each line owes to where it stands.
-struct Place {
+struct Positions {
     weight: Vec<f32>,
     ending: Vec<f32>,
     /// From 1 at the end of a failing step, towards 0 far before it.
     nearness: Vec<f32>,
 }
 
-impl Place {
+impl Positions {
     fn of(lines: &[(usize, &str)], steps: &[Step]) -> Self {
         let zeros = vec![0.0; lines.len()];
         let mut place = Self { weight: vec![OUTSIDE_STEP; lines.len()], ending: zeros.clone(), nearness: zeros };

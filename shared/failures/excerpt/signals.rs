@@ -8,7 +8,7 @@ use regex::bytes::{Regex, RegexBuilder, RegexSet, RegexSetBuilder};
 const JUDGED_BYTES: usize = 400;
 
 /// A line that reports an error.
-const ALARM: &str = concat!(
+const ERROR: &str = concat!(
     r"(?:^|[^\w/.\-$'\n])(?:(?i:error|fatal|panic|failure|failed)(?: ?\[[\w:-]+\]| [A-Z]+\d+)?(?::(?:[^:\n]|$)|!)",
     r"|(?:ERROR|FATAL|FAIL|FAILED|FAILURES?|PANIC)(?:[^\w/.=\-\n]|\.?$)|\[(?i:error|fail|failed|fatal)\])",
     r"|[a-z](?:Error|Exception|Failure)(?::(?:[^:\n]|$)|$| \[)|^E {2,}\S|^ *not ok |✗|✖|✕|✘|❌|● |\bERR!",
@@ -53,11 +53,11 @@ const SOME_FAILED: &str = r"(?i)\b(?:failed|failures?|errors?) ?[:=] ?[1-9]";
 
 const WARNING: &str = r"(?i)\bwarn(?:ing)?\b|\bdeprecat";
 
-static ALARMS: LazyLock<Regex> =
-    LazyLock::new(|| RegexBuilder::new(ALARM).unicode(false).multi_line(true).build().expect("the pattern is valid"));
+static ERRORS: LazyLock<Regex> =
+    LazyLock::new(|| RegexBuilder::new(ERROR).unicode(false).multi_line(true).build().expect("the pattern is valid"));
 
 static ALL: LazyLock<RegexSet> = LazyLock::new(|| {
-    RegexSetBuilder::new([ALARM, TROUBLE, DETAIL, PASSING, ROUTINE, WARNING, NONE_FAILED, SOME_FAILED])
+    RegexSetBuilder::new([ERROR, TROUBLE, DETAIL, PASSING, ROUTINE, WARNING, NONE_FAILED, SOME_FAILED])
         .unicode(false)
         .dfa_size_limit(8 << 20)
         .build()
@@ -66,7 +66,7 @@ static ALL: LazyLock<RegexSet> = LazyLock::new(|| {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Signal {
-    Alarm,
+    Error,
     Trouble,
     Detail,
     Warning,
@@ -76,31 +76,32 @@ pub(super) enum Signal {
 }
 
 pub(super) fn of(line: &str) -> Signal {
-    let found = ALL.matches(judged(line));
-    let [alarm, trouble, detail, passing, routine, warning, none_failed, some_failed] =
+    let found = ALL.matches(start_of(line));
+    let [error, trouble, detail, passing, routine, warning, none_failed, some_failed] =
         std::array::from_fn(|index| found.matched(index));
     // A test that passed may have any word in its name.
-    match () {
-        () if passing && (!alarm || line.contains(['✓', '✔', '√']) || line.ends_with(" ok")) => Signal::Passing,
-        () if none_failed && !some_failed => Signal::Passing,
-        () if alarm || (trouble && detail && !warning && !routine && !line.starts_with([' ', '\t'])) => Signal::Alarm,
-        () if warning => Signal::Warning,
-        () if routine => Signal::Routine,
-        () if trouble => Signal::Trouble,
-        () if detail => Signal::Detail,
-        () => Signal::Plain,
-    }
+    let is_pass = passing && (!error || line.contains(['✓', '✔', '√']) || line.ends_with(" ok"));
+    let is_trouble_at_a_place = trouble && detail && !warning && !routine && !line.starts_with([' ', '\t']);
+    let strongest_first = [
+        (is_pass || (none_failed && !some_failed), Signal::Passing),
+        (error || is_trouble_at_a_place, Signal::Error),
+        (warning, Signal::Warning),
+        (routine, Signal::Routine),
+        (trouble, Signal::Trouble),
+        (detail, Signal::Detail),
+    ];
+    strongest_first.into_iter().find(|(applies, _)| *applies).map_or(Signal::Plain, |(_, signal)| signal)
 }
 
-pub(super) fn is_alarm(line: &str) -> bool {
-    !line.is_empty() && ALARMS.is_match(judged(line))
+pub(super) fn is_error(line: &str) -> bool {
+    !line.is_empty() && ERRORS.is_match(start_of(line))
 }
 
 /// The lines of `text` that report an error.
-pub(super) fn alarms(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn error_lines(text: &str) -> impl Iterator<Item = &str> {
     let (bytes, mut from) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
-        let inside = from + ALARMS.shortest_match(bytes.get(from..)?)? - 1;
+        let inside = from + ERRORS.shortest_match(bytes.get(from..)?)? - 1;
         let start = memchr::memrchr(b'\n', &bytes[..inside]).map_or(0, |end| end + 1);
         let end = memchr::memchr(b'\n', &bytes[inside..]).map_or(bytes.len(), |end| inside + end);
         from = end + 1;
@@ -111,7 +112,7 @@ pub(super) fn alarms(text: &str) -> impl Iterator<Item = &str> {
 /// A hash that is the same for lines that differ only in numbers and spacing.
 pub(super) fn shape(line: &str) -> u64 {
     let mut hash = 0xcbf2_9ce4_8422_2325_u64;
-    for &byte in judged(line) {
+    for &byte in start_of(line) {
         if byte > b' ' && !byte.is_ascii_digit() {
             hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
         }
@@ -125,7 +126,7 @@ pub(super) fn opening(line: &str) -> u64 {
     words.fold(0, |hash, word| hash.rotate_left(1) ^ shape(word))
 }
 
-fn judged(line: &str) -> &[u8] {
+fn start_of(line: &str) -> &[u8] {
     &line.as_bytes()[..line.len().min(JUDGED_BYTES)]
 }
 
@@ -136,9 +137,9 @@ mod tests {
     #[test]
     fn an_error_outranks_the_word_warning_and_a_pass_outranks_its_name() {
         for (line, signal) in [
-            ("E   DeprecationWarning: the unit is deprecated", Signal::Alarm),
-            ("src/a.c:3:1: error: unused [-Werror]", Signal::Alarm),
-            ("error[E0308]: mismatched types", Signal::Alarm),
+            ("E   DeprecationWarning: the unit is deprecated", Signal::Error),
+            ("src/a.c:3:1: error: unused [-Werror]", Signal::Error),
+            ("error[E0308]: mismatched types", Signal::Error),
             ("  ✓ throws TypeError: bad input", Signal::Passing),
             ("test error::tests::fails_on_eof ... ok", Signal::Passing),
             ("   Compiling quick-error v2.0.1", Signal::Routine),

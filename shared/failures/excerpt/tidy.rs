@@ -49,7 +49,7 @@ impl Clock {
 /// section markers and overwritten progress. Every line keeps its number.
 pub fn tidy(raw: impl Read, mut each: impl FnMut(&str)) -> io::Result<Clock> {
     let (mut clock, mut redactor) = (Clock::default(), Redactor::default());
-    let (mut block, mut held, mut number) = (String::new(), Held::default(), 0);
+    let (mut block, mut pending, mut number) = (String::new(), PendingLine::default(), 0);
     Lines::new(LONGEST_LINE).read(raw, |line| {
         number += 1;
         // GitHub repeats the byte order mark every 2 MiB.
@@ -59,30 +59,30 @@ pub fn tidy(raw: impl Read, mut each: impl FnMut(&str)) -> io::Result<Clock> {
             clock.tick(line, number);
         }
         let (text, continues) = if stamp > 0 { after_timestamp(&line[stamp..]) } else { (line, false) };
-        if !continues || held.text.len() > LONGEST_LINE {
-            held.release(&mut block);
+        if !continues || pending.text.len() > LONGEST_LINE {
+            pending.write_to(&mut block);
         }
-        held.text.extend_from_slice(text);
-        held.lines += 1;
+        pending.text.extend_from_slice(text);
+        pending.lines += 1;
         if block.len() >= BLOCK {
             each(&redactor.text(&block));
             block.clear();
         }
     })?;
-    held.release(&mut block);
+    pending.write_to(&mut block);
     each(&redactor.text(&block));
     Ok(clock)
 }
 
 /// A line that the next may continue. Joining them also keeps a split secret recognisable.
 #[derive(Default)]
-struct Held {
+struct PendingLine {
     text: Vec<u8>,
     lines: usize,
 }
 
-impl Held {
-    fn release(&mut self, block: &mut String) {
+impl PendingLine {
+    fn write_to(&mut self, block: &mut String) {
         let line = self.text.trim_ascii_end();
         match memchr::memchr2(b'\r', b'\x1b', line) {
             None => push_clean(line, block),
@@ -127,7 +127,7 @@ fn push_overwritten(line: &[u8], block: &mut String) {
         part.clear();
         push_plain(raw, &mut part);
         if !part.trim().is_empty() {
-            if signals::is_alarm(&last) {
+            if signals::is_error(&last) {
                 block.push_str(&last);
                 block.push(' ');
             }

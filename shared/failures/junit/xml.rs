@@ -35,17 +35,17 @@ impl Tag {
 pub(super) struct Xml<R> {
     reader: Reader<Window<R>>,
     /// The last tag was of the form `<this/>`.
-    owes_close: bool,
+    is_self_closing: bool,
 }
 
 impl<R: Read> Xml<R> {
     pub(super) fn new(source: R) -> Self {
         let window = Window { source, bytes: Vec::new(), start: 0, allowance: MAX_TAG };
-        Self { reader: Reader::from_reader(window), owes_close: false }
+        Self { reader: Reader::from_reader(window), is_self_closing: false }
     }
 
     pub(super) fn next(&mut self) -> Result<Token> {
-        if std::mem::take(&mut self.owes_close) {
+        if std::mem::take(&mut self.is_self_closing) {
             return Ok(Token::Close(String::new()));
         }
         let (mut text, mut buffer) = (Ends::default(), Vec::new());
@@ -54,7 +54,7 @@ impl<R: Read> Xml<R> {
             match self.reader.read_event_into(&mut buffer)? {
                 Event::Start(tag) => return Ok(Token::Open(Tag(tag.into_owned()))),
                 Event::Empty(tag) => {
-                    self.owes_close = true;
+                    self.is_self_closing = true;
                     return Ok(Token::Open(Tag(tag.into_owned())));
                 }
                 Event::End(_) => return Ok(Token::Close(text.text())),

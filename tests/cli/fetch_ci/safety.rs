@@ -148,3 +148,21 @@ fn archives_have_limits() {
         mock.fetch("").expect(0).has("unavailable: artifact test-results").has(why).has("assert 4 == 5");
     }
 }
+
+#[test]
+fn only_a_log_that_is_no_secret_is_to_be_piped_in() {
+    let sandbox = crate::support::Sandbox::repository();
+    sandbox.sh("mkdir outside; touch outside/.env ../.env ../build.log; ln -s ../.env link.log");
+    sandbox.run("fetch-ci excerpt ../build.log").expect(3).has("standard input");
+    for secret in ["outside/.env", "../.env", "link.log"] {
+        sandbox.run(&format!("fetch-ci excerpt {secret}")).expect(3).lacks("standard input");
+    }
+}
+
+#[test]
+fn debugging_names_each_request_but_no_token_or_signed_url() {
+    let mock = Mock::github();
+    let traced = mock.command("").env("CURBS_DEBUG", "1").run().expect(0).lacks(SIGNATURE).lacks(TOKEN);
+    assert_eq!(traced.stderr.lines().filter(|line| line.starts_with("debug: GET ")).count(), mock.requests());
+    traced.has(&format!("debug: GET {}/repos/acme/shop/actions/jobs/201/logs\n", mock.api.url));
+}

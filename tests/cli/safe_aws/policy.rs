@@ -60,3 +60,10 @@ fn a_paid_read_needs_the_users_word() {
     assert_eq!(aws.calls().len(), 0);
     aws.run("ce get-anomaly-monitors").expect(0);
 }
+
+#[test]
+fn debugging_names_each_request_and_no_credential() {
+    let aws = Aws::answering(serde_json::json!({}));
+    let traced = aws.aim(aws.sandbox.command("safe-aws ecs list-clusters")).env("CURBS_DEBUG", "1").run();
+    traced.expect(0).has("debug: POST http://127.0.0.1:").has(".ListClusters)").lacks("testing");
+}

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::io::Read;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use curbs::hosting::Token;
 use curbs::policy::Policy;
 use curbs::policy::ci::CiRepository;
 use serde::de::DeserializeOwned;
@@ -16,7 +17,6 @@ use super::archive::{self, MAX_ARCHIVE_BYTES};
 use super::{Branch, Gaps, MAX_SOURCE_BYTES, Provider, download_log, has_earlier_green};
 use crate::http::{self, Client, encode, read_up_to};
 use crate::model::{Annotation, Check, Comparison, Job, ReportedTest, Run, Selector, Subject};
-use crate::token::Token;
 
 const HEADERS: &[(&str, &str)] = &[("accept", "application/vnd.github+json"), ("x-github-api-version", "2022-11-28")];
 const MAX_ARTIFACTS: usize = 6;

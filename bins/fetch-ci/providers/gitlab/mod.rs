@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::io::Read;
 
 use anyhow::{Context, Result};
+use curbs::hosting::Token;
 use curbs::policy::Policy;
 use curbs::policy::ci::CiRepository;
 use serde::de::DeserializeOwned;
@@ -18,7 +19,6 @@ use crate::model::{
     Annotation, Check, Comparison, Job, Kind, PullRequest, ReportedTest, Run, Selector, State, Subject, Trigger,
     is_commit_id,
 };
-use crate::token::Token;
 
 /// The most pipelines that one subject has, counting those downstream.
 const MAX_PIPELINES: usize = 20;
@@ -66,7 +66,7 @@ impl<'a> GitLab<'a> {
     }
 
     /// A pipeline may be another project's (a fork's, or downstream), which `orgs` must allow too.
-    fn admit(&self, pipeline: wire::Pipeline) -> Result<Run> {
+    fn permitted_run(&self, pipeline: wire::Pipeline) -> Result<Run> {
         let permit = self.policy.permit_ci_beside(&self.permit, pipeline.project().unwrap_or(self.permit.path()))?;
         if let Some(id) = pipeline.project_id.filter(|_| permit.path() != self.permit.path()) {
             self.ids.borrow_mut().insert(permit.path().to_owned(), id);
@@ -104,11 +104,11 @@ impl<'a> GitLab<'a> {
     fn of_pipeline(&self, pipeline: wire::Pipeline, known: Option<PullRequest>) -> Result<Subject> {
         let number = pipeline.merge_request().filter(|_| known.is_none());
         let request: Option<wire::MergeRequest> = number.and_then(|n| self.get(&format!("/merge_requests/{n}")).ok());
-        let mut runs = vec![self.admit(pipeline)?];
+        let mut runs = vec![self.permitted_run(pipeline)?];
         if runs[0].state == State::Failed && runs[0].problem.is_none() {
             // A list leaves out `yaml_errors`.
             let whole = self.client.json(&self.path(&runs[0].repository, &format!("/pipelines/{}", runs[0].id)));
-            runs[0] = optional(whole)?.map_or_else(|| Ok(runs[0].clone()), |whole| self.admit(whole))?;
+            runs[0] = optional(whole)?.map_or_else(|| Ok(runs[0].clone()), |whole| self.permitted_run(whole))?;
         }
         self.add_downstream(&mut runs)?;
         Ok(Subject {
@@ -127,7 +127,8 @@ impl<'a> GitLab<'a> {
         while let Some(parent) = runs.get(next).cloned() {
             for trigger in self.triggers(&parent)?.into_iter().filter(|trigger| !trigger.allow_failure) {
                 let child = trigger.downstream_pipeline.filter(|child| child.status != "success");
-                let child = child.and_then(|child| self.admit(child).ok()).filter(|_| runs.len() < MAX_PIPELINES);
+                let child =
+                    child.and_then(|child| self.permitted_run(child).ok()).filter(|_| runs.len() < MAX_PIPELINES);
                 if let Some(child) = child.filter(|child| runs.iter().all(|run| run.id != child.id)) {
                     self.followed.borrow_mut().insert(trigger.id);
                     runs.push(Run { name: trigger.name, parent: Some(parent.id), file: None, ..child });

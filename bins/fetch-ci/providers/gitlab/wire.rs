@@ -129,15 +129,15 @@ impl Job {
 
 /// There are over fifty reasons, and more with each release.
 fn kind(reason: &str) -> Kind {
-    let has = |words: &[&str]| words.iter().any(|word| reason.contains(word));
-    match () {
-        () if has(&["timeout"]) => Kind::Timeout,
-        () if has(&["runner_system", "no_updates", "runner_interrupted"]) => Kind::LostRunner,
-        () if has(&["downstream", "bridge", "pipeline_loop", "missing_dependency"]) => Kind::BadWorkflow,
-        () if has(&["forward_deployment", "outdated_deployment"]) => Kind::Superseded,
-        () if has(&["unknown_failure", "trace_size"]) => Kind::Script,
-        () => Kind::Infrastructure,
-    }
+    const KINDS: [(Kind, &[&str]); 5] = [
+        (Kind::Timeout, &["timeout"]),
+        (Kind::LostRunner, &["runner_system", "no_updates", "runner_interrupted"]),
+        (Kind::BadWorkflow, &["downstream", "bridge", "pipeline_loop", "missing_dependency"]),
+        (Kind::Superseded, &["forward_deployment", "outdated_deployment"]),
+        (Kind::Script, &["unknown_failure", "trace_size"]),
+    ];
+    let known = KINDS.iter().find(|(_, words)| words.iter().any(|word| reason.contains(word)));
+    known.map_or(Kind::Infrastructure, |(kind, _)| *kind)
 }
 
 #[derive(Deserialize)]

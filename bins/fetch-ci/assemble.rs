@@ -6,9 +6,9 @@ use curbs::policy::Policy;
 
 use crate::bundle::{Bundle, Changes, Failure};
 use crate::checkout::Checkout;
-use crate::diagnose::{self, Examiner, is_culprit};
-use crate::history::{self, Past};
-use crate::logs::{self, Shelf};
+use crate::diagnose::{self, JobReader, fails_the_run};
+use crate::history::{self, OtherRuns};
+use crate::logs::{self, SavedLogs};
 use crate::model::{Check, Job, Kind, Run, Selector, State};
 use crate::providers::{Gaps, Provider};
 use crate::watch::Found;
@@ -26,42 +26,43 @@ const MAX_DETAILED_RUNS: usize = 4;
 const MAX_ANNOTATED_CHECKS: usize = 3;
 
 /// A run that did not pass.
-struct Chapter<'a> {
+struct ExaminedRun<'a> {
     run: &'a Run,
     /// Of the attempt in question.
     jobs: Vec<Job>,
     failures: Vec<Failure>,
 }
 
-pub fn tell(
+pub fn bundle(
     found: &Found<'_>,
     policy: &Policy,
     checkout: Option<&Checkout>,
-    shelf: &mut Shelf<'_>,
+    saved_logs: &mut SavedLogs<'_>,
     dir: &DirFlag,
 ) -> Bundle {
     let (provider, subject) = (found.provider.as_ref(), &found.subject);
     let mut gaps = found.gaps.clone();
-    let mut examiner = Examiner { provider, shelf, gaps: &mut gaps, not_blamed: Vec::new(), logs_read: 0 };
-    let mut chapters = read_runs(found, &mut examiner);
-    let Examiner { not_blamed, logs_read, .. } = examiner;
+    let mut job_reader = JobReader { provider, saved_logs, gaps: &mut gaps, not_blamed: Vec::new(), logs_read: 0 };
+    let mut examined_runs = read_runs(found, &mut job_reader);
+    let JobReader { not_blamed, logs_read, .. } = job_reader;
     let max_requests = REQUESTS + REQUESTS_PER_LOG * logs_read.saturating_sub(1);
     let mut outside = outside_failures(provider, &found.checks, &mut gaps);
 
     let mut changes = None;
-    let troubled =
-        chapters.iter_mut().filter(|chapter| !chapter.failures.is_empty() || chapter.run.state == State::Failed);
-    for chapter in troubled.take(MAX_DETAILED_RUNS) {
-        chapter.add_tests(provider, &mut gaps);
+    let with_failures = examined_runs
+        .iter_mut()
+        .filter(|examined| !examined.failures.is_empty() || examined.run.state == State::Failed);
+    for examined in with_failures.take(MAX_DETAILED_RUNS) {
+        examined.add_tests(provider, &mut gaps);
         // Lists of pipelines leave the downstream ones out.
-        if chapter.run.parent.is_none() && chapter.run.state != State::Unapproved {
-            let past = Past::of(provider, subject, chapter.run, &mut gaps);
-            chapter.failures.iter_mut().for_each(|failure| past.inform(failure, &chapter.jobs, &mut gaps));
-            if changes.is_none() && (chapter.run.state == State::Failed || chapter.has(Kind::is_fault)) {
-                changes = past.changes(checkout, chapter.has(|kind| kind == Kind::BadWorkflow), &mut gaps);
+        if examined.run.parent.is_none() && examined.run.state != State::Unapproved {
+            let other_runs = OtherRuns::of(provider, subject, examined.run, &mut gaps);
+            examined.failures.iter_mut().for_each(|failure| other_runs.add_history(failure, &examined.jobs, &mut gaps));
+            if changes.is_none() && (examined.run.state == State::Failed || examined.has(Kind::is_fault)) {
+                changes = other_runs.changes(checkout, examined.has(|kind| kind == Kind::BadWorkflow), &mut gaps);
             }
             if provider.client().requests() + GREEN_LOG_REQUESTS <= max_requests {
-                chapter.compare_with_green(provider, &past, shelf);
+                examined.compare_with_green(provider, &other_runs, saved_logs);
             }
         }
     }
@@ -69,18 +70,18 @@ pub fn tell(
     let changed = changes.iter().flat_map(|changes| &changes.files.items).map(|file| file.path.clone()).collect();
     let (named, texts) = Default::default();
     let mut reader = sources::Reader { provider, policy, checkout, max_requests, changed, named, texts };
-    for chapter in &mut chapters {
-        chapter.failures.iter_mut().for_each(|failure| reader.add_to(failure, chapter.run, &mut gaps));
+    for examined in &mut examined_runs {
+        examined.failures.iter_mut().for_each(|failure| reader.add_to(failure, examined.run, &mut gaps));
     }
     let of_commit =
         Run { commit: subject.commit.clone(), repository: found.target.permit.path().into(), ..Run::default() };
     outside.iter_mut().for_each(|failure| reader.add_to(failure, &of_commit, &mut gaps));
 
     let mut failures: Vec<_> =
-        chapters.iter_mut().flat_map(|chapter| chapter.failures.drain(..)).chain(outside).collect();
+        examined_runs.iter_mut().flat_map(|examined| examined.failures.drain(..)).chain(outside).collect();
     failures.sort_by_key(|failure| !failure.kind.is_fault());
     changes.iter_mut().for_each(|changes| put_named_first(changes, &reader.named, &failures));
-    let jobs: Vec<_> = chapters.iter().flat_map(|chapter| &chapter.jobs).collect();
+    let jobs: Vec<_> = examined_runs.iter().flat_map(|examined| &examined.jobs).collect();
     let bundle = Bundle {
         not_blamed: not_blamed.into(),
         changes,
@@ -91,30 +92,31 @@ pub fn tell(
     Bundle { failures: failures.into(), ..bundle }
 }
 
-fn read_runs<'a>(found: &'a Found<'_>, examiner: &mut Examiner<'_, '_>) -> Vec<Chapter<'a>> {
+fn read_runs<'a>(found: &'a Found<'_>, job_reader: &mut JobReader<'_, '_>) -> Vec<ExaminedRun<'a>> {
     let focus = if let Selector::Job(id) = found.target.selector { Some(id) } else { None };
     let is_fine = |run: &&Run| matches!(run.state, State::Passed | State::Skipped) && focus.is_none();
     let mut runs: Vec<_> = found.subject.runs.iter().filter(|run| !is_fine(run)).collect();
     runs.truncate(if focus.is_some() { 1 } else { usize::MAX });
     runs.sort_by_key(|run| run.state != State::Failed);
-    let mut chapters = Vec::new();
+    let mut examined_runs = Vec::new();
     for (index, &run) in runs.iter().enumerate() {
-        let listed = examiner.gaps.attempt(&format!("jobs of {}", run.name), found.provider.jobs(run));
+        let listed = job_reader.gaps.attempt(&format!("jobs of {}", run.name), found.provider.jobs(run));
         let attempts = listed.clone().unwrap_or_default();
         let in_question = |job: &&Job| focus.map_or(!job.replaced, |id| job.id == id);
         let asked_for = |job: &Job| Job { allowed_to_fail: job.allowed_to_fail && focus.is_none(), ..job.clone() };
         let jobs: Vec<_> = attempts.iter().filter(in_question).map(asked_for).collect();
         let failed_runs_left = runs[index..].iter().filter(|run| run.state == State::Failed).count();
-        let mut failures = examiner.failures(run, &jobs, failed_runs_left.max(1));
+        let mut failures = job_reader.failures(run, &jobs, failed_runs_left.max(1));
         failures.iter_mut().for_each(|failure| history::note_other_attempts(failure, &attempts));
-        let is_explained = !failures.is_empty() || jobs.iter().any(is_culprit) || (focus.is_some() && !jobs.is_empty());
+        let is_explained =
+            !failures.is_empty() || jobs.iter().any(fails_the_run) || (focus.is_some() && !jobs.is_empty());
         let by_check = !jobs.is_empty() && found.checks.iter().any(|check| check.state == State::Failed);
         if !is_explained && !by_check && listed.is_some() {
             failures.extend(of_whole_run(run, jobs.is_empty()));
         }
-        chapters.push(Chapter { run, jobs, failures });
+        examined_runs.push(ExaminedRun { run, jobs, failures });
     }
-    chapters
+    examined_runs
 }
 
 /// What is wrong with a run in which no job is to blame.
@@ -156,14 +158,14 @@ fn outside_failures(provider: &dyn Provider, checks: &[Check], gaps: &mut Gaps) 
     failures
 }
 
-impl Chapter<'_> {
+impl ExaminedRun<'_> {
     fn has(&self, wanted: impl Fn(Kind) -> bool) -> bool {
         self.failures.iter().any(|failure| wanted(failure.kind))
     }
 
     fn add_tests(&mut self, provider: &dyn Provider, gaps: &mut Gaps) {
         if self.has(|kind| kind == Kind::Script) {
-            let failed: Vec<_> = self.jobs.iter().filter(|job| is_culprit(job)).collect();
+            let failed: Vec<_> = self.jobs.iter().filter(|job| fails_the_run(job)).collect();
             let tests = provider.failed_tests(self.run, &failed, gaps);
             diagnose::attach_tests(&mut self.failures, gaps.attempt("test reports", tests).unwrap_or_default());
         }
@@ -171,13 +173,18 @@ impl Chapter<'_> {
 
     /// Ranks a long log again, knowing which of its lines a passing job prints too. The excerpt
     /// stands without this, so a green log that cannot be had is not reported.
-    fn compare_with_green(&mut self, provider: &dyn Provider, past: &Past<'_>, shelf: &Shelf<'_>) -> Option<()> {
-        let (id, log, clock) = shelf.first_log()?;
+    fn compare_with_green(
+        &mut self,
+        provider: &dyn Provider,
+        other_runs: &OtherRuns<'_>,
+        saved_logs: &SavedLogs<'_>,
+    ) -> Option<()> {
+        let (id, log, clock) = saved_logs.first_log()?;
         let job = self.jobs.iter().find(|job| job.id == id)?;
         let failure =
             self.failures.iter_mut().find(|failure| failure.jobs.items.first().is_some_and(|job| job.id == id))?;
         let size: usize = failure.ranking.as_ref()?.lines().iter().map(|line| line.text.len()).sum();
-        let (green_run, green_job) = (size > SMALL_STEP).then(|| past.green_job(&job.name))??;
+        let (green_run, green_job) = (size > SMALL_STEP).then(|| other_runs.green_job(&job.name))??;
         let green = Baseline::read(logs::capped(provider.log(green_run, &green_job).ok()?)).ok()?;
         diagnose::rank(failure, job, log, clock, Some(green));
         Some(())

@@ -4,11 +4,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use curbs::Error;
-use curbs::policy::Project;
-use curbs::policy::ci::{CiRepository, Service};
-use curbs::process::{self, Spawn};
 
+use crate::Error;
+use crate::policy::Project;
+use crate::policy::ci::{CiRepository, Service};
+use crate::process::{self, Spawn};
+
+/// A credential for one host. It has no `Debug` or `Display`, so it cannot be printed by mistake.
 pub struct Token {
     secret: String,
     header: (&'static str, String),
@@ -34,6 +36,12 @@ impl Token {
         Ok(Some(Self { secret, header }))
     }
 
+    /// The token itself, for the environment of a program that talks to the same host.
+    pub fn secret(&self) -> &str {
+        &self.secret
+    }
+
+    /// The name and value of the header that carries it.
     pub fn header(&self) -> (&str, &str) {
         (self.header.0, &self.header.1)
     }
