@@ -22,6 +22,8 @@ pub mod git;
 pub mod hosting;
 #[doc(hidden)]
 pub mod invocation;
+#[doc(hidden)]
+pub mod job;
 pub mod lines;
 pub mod output;
 pub mod policy;

@@ -1,6 +1,6 @@
 //! Keeps the whole logs, redacted, under `.curbs/ci/`.
 
-use std::io::{Read, Take, Write};
+use std::io::{Read, Take};
 
 use anyhow::{Context, Result};
 use curbs::failures::excerpt::{self, Clock, Log};
@@ -39,19 +39,19 @@ impl<'p> SavedLogs<'p> {
     /// Reads a raw log, saving it on the way. A log that cannot be saved is still read.
     pub fn read(&mut self, job: &Job, raw: impl Read, gaps: &mut Gaps) -> Result<(Log, Clock)> {
         let name = file_name(job.id);
-        let mut file = Store::create(self.project, ci::AREA).and_then(|store| store.create_file(&name));
+        let mut file = Store::create(self.project, ci::AREA).and_then(|store| store.create_log(&name));
         let (mut log, mut raw) = (Log::new(LONGEST_EXCERPT), capped(raw));
         let clock = excerpt::tidy(&mut raw, |block| {
             log.push(block);
-            if let Ok(Err(error)) = file.as_mut().map(|file| file.write_all(block.as_bytes())) {
-                file = Err(error.into());
+            if let Ok(file) = &mut file {
+                file.lines(block);
             }
         });
         let clock = clock.context("the download broke off")?;
         if raw.limit() == 0 {
             gaps.note(format!("the end of the log of {}: it is over {} MB", job.name, MAX_LOG_BYTES >> 20));
         }
-        if gaps.attempt("saving logs", file).is_some() && log.total_lines() > 0 {
+        if gaps.attempt("saving logs", file.and_then(|file| Ok(file.finish()?))).is_some() && log.total_lines() > 0 {
             let path = format!(".curbs/{}/{name}", ci::AREA);
             self.saved.push(SavedLog { job_id: job.id, job_name: job.name.clone(), path, lines: log.total_lines() });
         }

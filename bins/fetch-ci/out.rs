@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use curbs::failures::excerpt;
 use curbs::output::{defuse, to_json};
 use curbs::policy::Policy;
+use curbs::project::LogFile;
 use curbs::{Error, files};
 
 use crate::bundle::Bundle;
@@ -50,13 +51,9 @@ impl Folder {
             log.path = format!("{LOGS}/{}", logs::file_name(log.job_id));
             let saved = search::open(policy.project(), log.job_id)?;
             self.replace(&log.path, |file| {
-                let mut written = Ok(());
-                excerpt::tidy(saved, |block| {
-                    if written.is_ok() {
-                        written = file.write_all(defuse(block).as_bytes());
-                    }
-                })?;
-                written
+                let mut copy = LogFile::new(file);
+                excerpt::tidy(saved, |block| copy.lines(&defuse(block)))?;
+                copy.finish()
             })?;
         }
         let json = to_json(&bundle.fitted(usize::MAX, &|_| 0))?.replace("##[", "##\\u005b");

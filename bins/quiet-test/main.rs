@@ -1,15 +1,14 @@
 //! Run the tests: one line for a pass, only the failures otherwise.
 //!
 //! `suites` finds what can be run, `plan` turns the arguments into a selection for each suite, and
-//! `session` has each suite's runner fill a `tally` through a `job`. The tallies become one `report`.
+//! `run` has each suite's runner fill a `tally` through a `job`. The tallies become one `report`.
 
 mod job;
-mod log;
 mod plan;
 mod report;
+mod run;
 mod runners;
 mod selection;
-mod session;
 mod show;
 mod suites;
 mod tally;
@@ -30,10 +29,10 @@ use crate::selection::Selection;
 const DEFAULT_BUDGET: usize = 8_000;
 
 fn main() -> ExitCode {
-    curbs::run(run)
+    curbs::run(answer)
 }
 
-fn run() -> Result<Exit> {
+fn answer() -> Result<Exit> {
     selection::refuse_passthrough(std::env::args_os().skip(1))?;
     let cli = Cli::try_parse().map_err(|mut error| {
         // clap's tip is to put the flag after `--`, which is refused.
@@ -44,14 +43,14 @@ fn run() -> Result<Exit> {
     ensure!(alone, Error::usage("`show` and `check` run no tests, and take none of a run's options"));
     let policy = Policy::load(cli.dir.dir.as_deref())?;
     let output = Output::new(cli.output, DEFAULT_BUDGET);
-    let us = cli.dir.follow_up("quiet-test");
+    let own_command = cli.dir.follow_up("quiet-test");
     match cli.command {
         None => {
-            let mut report = session::run(&policy, &cli.run, us)?;
+            let mut report = run::run(&policy, &cli.run, own_command)?;
             report.build_flags = Selection::from_options(&cli.run)?.build_flags();
             output.print(&report)
         }
-        Some(Command::Show { test }) => output.print(&show::last_run(&policy, test, us)?),
+        Some(Command::Show { test }) => output.print(&show::last_run(&policy, test, own_command)?),
         Some(Command::Check) => output.print(&state::tests::coverage(&policy, &Repo::open(&policy)?)?),
     }
 }

@@ -44,7 +44,7 @@ fn from_arguments(policy: &Policy, run: &Run, all: &[Suite], options: &Selection
     let tests: Vec<_> = run.tests.iter().map(|test| parse_test(policy, test)).collect::<Result<_>>()?;
     let here = policy.project().dir().strip_prefix(policy.project().root())?;
     let start = if tests.iter().any(|(path, _)| path.is_some()) { Path::new("") } else { here };
-    let suites = with_runner(policy, near(policy, all, start), run.runner, here)?;
+    let suites = with_runner(policy, suites_near(policy, all, start), run.runner, here)?;
     let mut steps: Vec<_> =
         suites.into_iter().map(|suite| Step { suite, selection: options.clone(), is_picked: false }).collect();
     if steps.is_empty() {
@@ -71,7 +71,7 @@ fn cannot_pick(runner: Runner) -> Error {
 }
 
 /// The suites in or below `dir` or, if there are none, the nearest around it.
-fn near(policy: &Policy, all: &[Suite], dir: &Path) -> Vec<Suite> {
+fn suites_near(policy: &Policy, all: &[Suite], dir: &Path) -> Vec<Suite> {
     let below: Vec<_> = all.iter().filter(|suite| suite.dir.starts_with(dir)).cloned().collect();
     if !below.is_empty() {
         return below;

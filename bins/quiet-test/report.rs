@@ -44,7 +44,8 @@ pub struct Report {
     pub errors: Vec<Failure>,
     pub failures: Vec<Failed>,
     /// Checks other than tests that failed.
-    pub gates: Vec<Failure>,
+    #[serde(rename = "gates")]
+    pub failed_checks: Vec<Failure>,
     pub flaky: Vec<String>,
     /// The entries whose tests failed, and did not fail the run.
     pub quarantined: Vec<Quarantined>,
@@ -53,7 +54,7 @@ pub struct Report {
     pub log: PathBuf,
     /// How the reader calls this program.
     #[serde(skip)]
-    pub us: String,
+    pub own_command: String,
     /// The options that a rerun needs.
     #[serde(skip)]
     pub build_flags: Vec<String>,
@@ -81,8 +82,8 @@ pub struct SuiteResult {
 }
 
 impl Report {
-    pub fn new(partial: bool, repeats: u32, log: PathBuf, us: String) -> Self {
-        Self { partial, repeats, log, us, ..Self::default() }
+    pub fn new(partial: bool, repeats: u32, log: PathBuf, own_command: String) -> Self {
+        Self { partial, repeats, log, own_command, ..Self::default() }
     }
 
     /// The last run's report, and its name in the store.
@@ -114,7 +115,7 @@ impl Report {
             self.failures.push(Failed { failure, suite: suite.clone(), id });
         }
         let Tally { passed, skipped, by_exit_status, .. } = tally;
-        let (failed, failed_checks) = (self.failures.len() - failed_before, tally.gates.len());
+        let (failed, failed_checks) = (self.failures.len() - failed_before, tally.failed_checks.len());
         self.suites.push(SuiteResult {
             suite: suite.clone(),
             passed,
@@ -125,7 +126,7 @@ impl Report {
             failed_checks,
         });
         // With no frame, nothing else says in which folder it went wrong.
-        for fault in tally.errors.iter_mut().chain(&mut tally.gates).filter(|fault| fault.frames.is_empty()) {
+        for fault in tally.errors.iter_mut().chain(&mut tally.failed_checks).filter(|fault| fault.frames.is_empty()) {
             fault.label = (!suite.dir.as_os_str().is_empty()).then(|| suite.label());
         }
         (self.passed, self.failed, self.skipped) = (self.passed + passed, self.failed + failed, self.skipped + skipped);
@@ -133,7 +134,7 @@ impl Report {
         self.problems.extend(tally.problems);
         self.running.extend(tally.running);
         self.errors.extend(tally.errors);
-        self.gates.extend(tally.gates);
+        self.failed_checks.extend(tally.failed_checks);
         self.flaky.extend(tally.flaky);
     }
 
@@ -141,9 +142,9 @@ impl Report {
     pub fn close(&mut self, stopped: Option<&str>, elapsed: Duration) {
         self.seconds = (elapsed.as_secs_f64() * 1000.0).round() / 1000.0;
         self.problems.splice(0..0, stopped.map(Into::into));
-        let has_failed = self.failed > 0 || !self.gates.is_empty();
+        let has_failed = self.failed > 0 || !self.failed_checks.is_empty();
         if self.problems.is_empty() {
-            self.problems.extend(self.doubt(has_failed).map(String::from));
+            self.problems.extend(self.why_untrustworthy(has_failed).map(String::from));
         }
         self.verdict = match (self.problems.is_empty(), has_failed) {
             (false, _) => Verdict::Error,
@@ -153,7 +154,7 @@ impl Report {
     }
 
     /// Why a run that no runner complained of still has no trustworthy result.
-    fn doubt(&self, has_failed: bool) -> Option<&'static str> {
+    fn why_untrustworthy(&self, has_failed: bool) -> Option<&'static str> {
         let is_empty = !has_failed && self.suites.iter().all(SuiteResult::is_empty);
         let doubts = [
             (self.errors.iter().any(|error| error.name == "build"), "the build failed"),
@@ -184,7 +185,7 @@ impl Report {
         ]);
         let unreported = self.suites.iter().filter(|result| result.by_exit_status);
         parts.extend(unreported.map(|result| format!("{} by exit status only", result.suite.label())));
-        parts.extend(failed_checks(self.gates.len()));
+        parts.extend(failed_checks(self.failed_checks.len()));
         let parts = if parts.is_empty() { "0 passed".into() } else { parts.join(", ") };
         let repeats = if self.repeats > 1 && self.verdict == Verdict::Pass {
             format!(", {} times", self.repeats)
@@ -211,7 +212,7 @@ impl Report {
         }
         page.list("problems", self.problems.iter().skip(1));
         page.list("unfinished tests", self.running.iter().map(|name| format!("was running: {name}")));
-        failures::render(page, self.errors.iter().chain(&self.gates), detail, more);
+        failures::render(page, self.errors.iter().chain(&self.failed_checks), detail, more);
         failures::render(page, self.failures.iter().map(|failed| &failed.failure), detail, more);
         page.list("flaky tests", self.flaky.iter().map(|name| format!("flaky: {name}")));
         let excuse = |entry: &Quarantined| {
@@ -250,15 +251,17 @@ fn counts(all: &[(usize, &str)]) -> Vec<String> {
 
 impl output::Report for Report {
     fn render(&self, page: &mut Page) {
-        let us = &self.us;
+        let own_command = &self.own_command;
         if !self.failures.is_empty() {
             let flags: String = self.build_flags.iter().map(|flag| format!(" {flag}")).collect();
-            page.next_step(format!("next: `{us} --failed{flags}` reruns them, `{us} show [TEST]` has more"));
+            page.next_step(format!(
+                "next: `{own_command} --failed{flags}` reruns them, `{own_command} show [TEST]` has more"
+            ));
         } else if self.verdict != Verdict::Pass && !self.suites.is_empty() {
-            page.next_step(format!("next: `{us} show` has the log"));
+            page.next_step(format!("next: `{own_command} show` has the log"));
         }
         page.line(self.headline());
-        self.render_body(page, Detail::Brief, &format!("{us} show"));
+        self.render_body(page, Detail::Brief, &format!("{own_command} show"));
     }
 
     fn exit(&self) -> Exit {
@@ -272,6 +275,6 @@ impl output::Report for Report {
     /// The rest is on record, so seeing it takes no second run.
     fn whole(&self) -> String {
         let json = if std::env::args_os().any(|word| word == "--json") { " --json" } else { "" };
-        format!("{} show{json} --budget 0", self.us)
+        format!("{} show{json} --budget 0", self.own_command)
     }
 }

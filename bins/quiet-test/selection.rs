@@ -139,5 +139,12 @@ pub fn plain_name(name: &str) -> Result<Word> {
 
 /// A regular expression, in Go's and JavaScript's syntax, that matches just `text`.
 pub fn escape_pattern(text: &str) -> String {
-    text.chars().flat_map(|c| r"\^$.|?*+()[]{}".contains(c).then_some('\\').into_iter().chain([c])).collect()
+    let mut pattern = String::new();
+    for character in text.chars() {
+        if r"\^$.|?*+()[]{}".contains(character) {
+            pattern.push('\\');
+        }
+        pattern.push(character);
+    }
+    pattern
 }

@@ -21,7 +21,7 @@ pub struct Tally {
     /// Tests that failed and then passed. They count as passed too.
     pub flaky: Vec<String>,
     /// Checks other than tests that failed, such as a coverage threshold.
-    pub gates: Vec<Failure>,
+    pub failed_checks: Vec<Failure>,
     /// What would not build or load, and the log of a crash.
     pub errors: Vec<Failure>,
     /// Why the result cannot be trusted.
@@ -33,7 +33,7 @@ pub struct Tally {
     /// The runner succeeded, and left no report to count tests by.
     pub by_exit_status: bool,
     /// The tests that passed, when the caller needs to know.
-    pub witnessed: Option<HashSet<TestId>>,
+    pub passed_ids: Option<HashSet<TestId>>,
     root: PathBuf,
     dir: PathBuf,
     detail: usize,
@@ -47,18 +47,18 @@ impl Tally {
 
     pub fn pass(&mut self, id: impl FnOnce() -> TestId) {
         self.passed += 1;
-        self.witness(id);
+        self.note_pass(id);
     }
 
     /// Notes a test that passed but is counted some other way.
-    pub fn witness(&mut self, id: impl FnOnce() -> TestId) {
-        if let Some(witnessed) = &mut self.witnessed {
-            witnessed.insert(id());
+    pub fn note_pass(&mut self, id: impl FnOnce() -> TestId) {
+        if let Some(passed_ids) = &mut self.passed_ids {
+            passed_ids.insert(id());
         }
     }
 
     pub fn fail(&mut self, id: TestId, failure: Failure) {
-        let mut failure = self.located(failure);
+        let mut failure = self.trimmed(failure);
         let file =
             id.path.as_ref().and_then(|path| self.in_project(path)).filter(|file| self.root.join(file).is_file());
         if let Some(file) =
@@ -74,19 +74,19 @@ impl Tally {
         let Some(index) = self.failures.iter().rposition(|(known, _)| *known == id) else {
             return self.fail(id, failure);
         };
-        let (again, first) = (self.located(failure), &mut self.failures[index].1);
+        let (again, first) = (self.trimmed(failure), &mut self.failures[index].1);
         first.message = format!("{}\n{}", first.message, again.message);
         first.frames.extend(again.frames.into_iter().filter(|frame| !first.frames.contains(frame)).collect::<Vec<_>>());
     }
 
-    pub fn gate(&mut self, failure: Failure) {
-        let failure = self.located(failure);
-        self.gates.push(failure);
+    pub fn failed_check(&mut self, failure: Failure) {
+        let failure = self.trimmed(failure);
+        self.failed_checks.push(failure);
     }
 
     pub fn error(&mut self, mut failure: Failure) {
         failure.message = failure.message.replace(&format!("{}/", self.root.display()), "");
-        let failure = self.located(failure);
+        let failure = self.trimmed(failure);
         if self.errors.len() < MAX_ERRORS && !self.errors.contains(&failure) {
             self.errors.push(failure);
         }
@@ -101,7 +101,8 @@ impl Tally {
 
     /// Takes in what went wrong in another run of the suite, other than its failed tests.
     pub fn absorb_faults(&mut self, other: Self) {
-        self.gates.extend(other.gates.into_iter().filter(|_| self.gates.is_empty()).collect::<Vec<_>>());
+        self.failed_checks
+            .extend(other.failed_checks.into_iter().filter(|_| self.failed_checks.is_empty()).collect::<Vec<_>>());
         self.errors.extend(other.errors);
         self.problems.extend(other.problems);
         self.running.extend(other.running);
@@ -110,7 +111,7 @@ impl Tally {
 
     /// How many things have gone wrong, any of which would explain a runner's failing status.
     pub fn faults(&self) -> usize {
-        self.failures.len() + self.gates.len() + self.errors.len() + self.problems.len()
+        self.failures.len() + self.failed_checks.len() + self.errors.len() + self.problems.len()
     }
 
     /// Whether every test that was asked for has a result.
@@ -130,7 +131,7 @@ impl Tally {
     }
 
     /// Keeps only the project's own frames, and only as much text as there is room for.
-    fn located(&mut self, mut failure: Failure) -> Failure {
+    fn trimmed(&mut self, mut failure: Failure) -> Failure {
         let own = |Frame { file, line }| Some(Frame { file: self.in_project(&file)?, line });
         failure.frames = failure.frames.into_iter().filter_map(own).collect();
         if self.detail > MAX_DETAIL {

@@ -1,7 +1,6 @@
 //! Pure readers of test reports and logs, and the one way that failures are shown.
 
 mod causes;
-mod ends;
 pub mod excerpt;
 pub mod junit;
 mod trace;
@@ -10,8 +9,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::text::Ends;
 pub use causes::{Cause, Detail, group, render};
-pub use ends::Ends;
 
 /// A test that failed, or a file that would not build or load.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

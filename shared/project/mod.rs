@@ -1,6 +1,7 @@
 //! The project that a command works in: its folders, where its repository's parts lie, and its store.
 
 pub(crate) mod layout;
+mod log;
 mod store;
 
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use anyhow::Result;
 
 use crate::files;
 use layout::Layout;
+pub use log::LogFile;
 pub use store::Store;
 
 /// The permit to work in a project. Both paths are free of symlinks.

@@ -15,7 +15,7 @@ use rustix::io::Errno;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Project;
+use super::{LogFile, Project};
 use crate::Error;
 use crate::redaction::sanitized;
 
@@ -61,8 +61,18 @@ impl Store {
         Ok(dir.map(|dir| Self { dir, path: self.path.join(name) }))
     }
 
+    /// Starts a new log in place of any old file.
+    #[doc(hidden)]
+    pub fn create_log(&self, name: &str) -> Result<LogFile> {
+        self.new_file(name).map(LogFile::new)
+    }
+
     /// Starts a new file in place of any old one. Write only sanitized text to it.
     pub fn create_file(&self, name: &str) -> Result<File> {
+        self.new_file(name)
+    }
+
+    fn new_file(&self, name: &str) -> Result<File> {
         self.remove(name)?;
         let flags = OFlags::RDWR | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
         let file = fs::openat(&self.dir, name, flags, Mode::RUSR | Mode::WUSR);
@@ -183,10 +193,12 @@ mod tests {
         let store = Store::at(inside.path()).unwrap();
 
         assert!(store.create_folder("folder").is_err());
-        assert!(store.create_file("../escape").is_err());
+        assert!(store.create_log("../escape").is_err());
         for name in ["soft", "hard"] {
             assert!(store.load::<String>(name).is_err());
-            store.create_file(name).unwrap().write_all(b"log").unwrap();
+            let mut log = store.create_log(name).unwrap();
+            log.line("log");
+            log.finish().unwrap();
         }
         store.prune("", 0).unwrap();
         assert_eq!(store.entries().unwrap(), [""; 0]);

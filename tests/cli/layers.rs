@@ -22,6 +22,7 @@ const LAYERS: &[&str] = &[
     "hosting",
     "output",
     "failures",
+    "job",
     "state",
     "agents",
     "cli",

@@ -1,7 +1,5 @@
 //! Runs a permitted recipe and reports its output.
 
-use std::collections::VecDeque;
-use std::io::Write;
 use std::ops::ControlFlow;
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
@@ -14,10 +12,13 @@ use curbs::output::{Output, Page, Redactor, Report, Store, clean, fit, words};
 use curbs::policy::Project;
 use curbs::policy::recipes::Permit;
 use curbs::process::{self, Ending, Spawn};
+use curbs::text::Ends;
 use serde::Serialize;
 
 /// Of a flood, this much is kept from each end.
 const KEPT_AT_EACH_END: usize = 4 << 20;
+/// Each line takes some memory of its own, however short it is.
+const LINES_AT_EACH_END: usize = 150_000;
 const LONGEST_LINE: usize = 1 << 20;
 const KEPT_LOGS: usize = 10;
 
@@ -29,17 +30,19 @@ pub fn execute(recipe: &str, permit: &Permit, project: &Project, output: Output)
         process::find_trusted(program, project.root())?
     };
     let spawn = Spawn::new(&program, project.root(), permit.timeout()).args(args).inherit_env(|_| true).merge_stderr();
-    let (mut lines, mut kept, started) = (Lines::new(LONGEST_LINE), Kept::default(), Instant::now());
+    let (mut lines, started) = (Lines::new(LONGEST_LINE), Instant::now());
+    let (mut kept, mut redactor) = (Ends::new(KEPT_AT_EACH_END, KEPT_AT_EACH_END), Redactor::default());
+    let mut keep = |line: &[u8]| kept.push_line(&redactor.text(&clean(&String::from_utf8_lossy(line))));
     let ending = spawn.stream(|_, chunk| {
-        lines.feed(chunk, |line| kept.push(line));
+        lines.feed(chunk, &mut keep);
         ControlFlow::Continue(())
     })?;
-    lines.finish(|line| kept.push(line));
+    lines.finish(keep);
 
     let (exit, status, exit_code) = describe(ending, permit.timeout());
-    let (seconds, lost_lines) = (started.elapsed().as_millis() as f64 / 1000.0, kept.lost);
-    let mut report =
-        RecipeRun { recipe, exit, status, exit_code, seconds, output: kept.into_lines(), lost_lines, log: None };
+    let seconds = started.elapsed().as_millis() as f64 / 1000.0;
+    let (lines, lost_lines) = kept_lines(&kept);
+    let mut report = RecipeRun { recipe, exit, status, exit_code, seconds, output: lines, lost_lines, log: None };
     // A recipe may have effects, so a cut points to a saved log and never to a second run.
     if serde_json::to_vec(&report)?.len() <= output.budget() {
         return output.print(&report);
@@ -63,43 +66,19 @@ fn describe(ending: Ending, timeout: Duration) -> (Exit, String, Option<i32>) {
 fn save(recipe: &str, lines: &[String], project: &Project) -> Result<PathBuf> {
     let store = Store::create(project, "recipes")?;
     let name = format!("{recipe}-{}.log", std::process::id());
-    store.create_file(&name)?.write_all((lines.join("\n") + "\n").as_bytes())?;
+    let mut log = store.create_log(&name)?;
+    lines.iter().for_each(|line| log.line(line));
+    log.finish()?;
     store.prune("", KEPT_LOGS)?;
     let path = store.path().join(name);
     Ok(path.strip_prefix(project.dir()).unwrap_or(&path).to_owned())
 }
 
-/// Sanitized lines in bounded memory.
-#[derive(Default)]
-struct Kept {
-    redactor: Redactor,
-    head: Vec<String>,
-    head_size: usize,
-    tail: VecDeque<String>,
-    tail_size: usize,
-    lost: usize,
-}
-
-impl Kept {
-    fn push(&mut self, line: &[u8]) {
-        let size = |line: &String| line.len() + size_of::<String>();
-        let line = self.redactor.text(&clean(&String::from_utf8_lossy(line))).into_owned();
-        if self.head_size < KEPT_AT_EACH_END {
-            self.head_size += size(&line);
-            return self.head.push(line);
-        }
-        self.tail_size += size(&line);
-        self.tail.push_back(line);
-        while self.tail_size > KEPT_AT_EACH_END {
-            self.tail_size -= self.tail.pop_front().as_ref().map_or(0, size);
-            self.lost += 1;
-        }
-    }
-
-    fn into_lines(self) -> Vec<String> {
-        let gap = (self.lost > 0).then(|| format!("[{} lines were not kept]", self.lost));
-        self.head.into_iter().chain(gap).chain(self.tail).collect()
-    }
+/// The lines that were kept, with one that stands for the rest, and the number of those.
+fn kept_lines(output: &Ends) -> (Vec<String>, usize) {
+    let (head, lost, tail) = output.whole_lines(LINES_AT_EACH_END);
+    let gap = (lost > 0).then(|| format!("[{lost} lines were not kept]"));
+    (head.into_iter().chain(gap).chain(tail).collect(), lost)
 }
 
 #[derive(Serialize)]

@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use curbs::failures::Ends;
+use curbs::job::{Logged, reason};
 
 use super::libtest::Batch;
 use super::rust::{self, BuildErrors, Call};
 use super::{Definition, Language, Picks};
-use crate::job::{Job, Logged, Reader, reason};
+use crate::job::{Reader, TestJob};
 use crate::selection::TestId;
 use crate::tally::Tally;
 
@@ -21,7 +22,7 @@ pub const DEFINITION: Definition = Definition {
     run: |job| rust::calls(job)?.iter().try_for_each(|call| run(job, call)),
 };
 
-pub fn run(job: &mut Job<'_, '_>, call: &Call) -> Result<()> {
+pub fn run(job: &mut TestJob<'_, '_>, call: &Call) -> Result<()> {
     if job.selection.fail_fast && job.tally.faults() > 0 {
         job.tally.cut_short = true;
         return Ok(());
@@ -39,8 +40,8 @@ pub fn run(job: &mut Job<'_, '_>, call: &Call) -> Result<()> {
     }
     output.build_errors.finish(&mut job.tally);
     output.close_binary(&mut job.tally, finish.status.is_some());
-    for broken in output.broken_off {
-        let running = broken.running(job, call);
+    for binary in output.unfinished {
+        let running = binary.running(job, call);
         job.tally.running.extend(running);
     }
     job.tally.cut_short |= job.selection.fail_fast && !job.tally.failures.is_empty();
@@ -55,7 +56,7 @@ struct Output {
     /// The test binaries that cargo built. A test that runs cargo itself prints others.
     executables: Vec<PathBuf>,
     binary: Option<Binary>,
-    broken_off: Vec<BrokenOff>,
+    unfinished: Vec<UnfinishedBinary>,
 }
 
 /// The test binary, or the doctests of a crate, that cargo is running.
@@ -72,7 +73,7 @@ struct Binary {
     rest: Ends,
 }
 
-struct BrokenOff {
+struct UnfinishedBinary {
     label: String,
     executable: Option<PathBuf>,
     ended: HashSet<String>,
@@ -136,7 +137,7 @@ impl Output {
         match &binary.batch {
             Some(batch) if !batch.is_whole() => {
                 let (ended, begun) = (batch.ended.clone(), batch.begun.clone());
-                self.broken_off.push(BrokenOff { label: label.clone(), executable, ended, begun });
+                self.unfinished.push(UnfinishedBinary { label: label.clone(), executable, ended, begun });
                 if has_exited {
                     tally.problem(format!(
                         "{label} {} before its tests had ended",
@@ -146,16 +147,16 @@ impl Output {
                         tally.error(reason(&label, &rest));
                     }
                 }
-                binary.settle(tally);
+                binary.add_to_tally(tally);
             }
             // It has a harness of its own, so its status is all that there is to go by.
             None if !has_exited => drop(tally.running.insert(label)),
             None if binary.has_failed => tally.fail(TestId::within(&binary.unit(), None), reason(&label, &rest)),
             None => {}
             Some(_) => {
-                binary.settle(tally);
+                binary.add_to_tally(tally);
                 if binary.has_failed && !binary.has_failed_test {
-                    tally.gate(reason(format!("no test failed, but {label} did"), &rest));
+                    tally.failed_check(reason(format!("no test failed, but {label} did"), &rest));
                 }
             }
         }
@@ -167,7 +168,7 @@ impl Binary {
         if self.batch.as_ref().is_none_or(Batch::is_whole)
             && let Some(next) = Batch::announced_by(line)
         {
-            self.settle(tally);
+            self.add_to_tally(tally);
             self.batch = Some(next);
         } else if self.batch.as_mut().is_some_and(|batch| batch.line(line)) {
             // The harness's own line.
@@ -179,10 +180,10 @@ impl Binary {
         }
     }
 
-    fn settle(&mut self, tally: &mut Tally) {
+    fn add_to_tally(&mut self, tally: &mut Tally) {
         let before = tally.failures.len();
         if let Some(batch) = self.batch.take() {
-            batch.settle(&self.unit(), tally);
+            batch.add_to_tally(&self.unit(), tally);
         }
         self.has_failed_test |= tally.failures.len() > before;
     }
@@ -200,10 +201,10 @@ fn is_cargos_summary(line: &str) -> bool {
     is_count || line == "Caused by:" || line.starts_with("    `-") || line.starts_with("note: test exited abnormally")
 }
 
-impl BrokenOff {
+impl UnfinishedBinary {
     /// The tests that were running. The harness names a test only when it ends, but it starts them
     /// in the order of its list, one for each thread.
-    fn running(&self, job: &Job<'_, '_>, call: &Call) -> Vec<String> {
+    fn running(&self, job: &TestJob<'_, '_>, call: &Call) -> Vec<String> {
         const DEADLINE: Duration = Duration::from_secs(3);
         let threads = std::env::var("RUST_TEST_THREADS").ok().and_then(|threads| threads.parse().ok());
         let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));

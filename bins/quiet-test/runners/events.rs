@@ -7,16 +7,17 @@ use std::io::Read;
 
 use anyhow::Result;
 use curbs::failures::Failure;
+use curbs::job::{Finish, Logged};
 use curbs::lines::Lines;
 use curbs::process::Spawn;
 use serde::Deserialize;
 
-use crate::job::{Finish, Job, Logged, Reader};
+use crate::job::{Reader, TestJob};
 use crate::selection::TestId;
 use crate::tally::Tally;
 
 /// How coverage tools say that a threshold was missed. Beside a failed test, no status would tell.
-const GATE_LINES: [&str; 4] = ["FAIL Required test coverage", "Jest: Coverage", "Jest: \"", "ERROR: Coverage for"];
+const THRESHOLD_LINES: [&str; 4] = ["FAIL Required test coverage", "Jest: Coverage", "Jest: \"", "ERROR: Coverage for"];
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
@@ -66,15 +67,15 @@ struct Events {
 #[derive(Default)]
 struct State {
     early: Vec<Event>,
-    missed_gates: Vec<String>,
+    missed_thresholds: Vec<String>,
     ended: bool,
     fail_fast: bool,
     picks: bool,
 }
 
 /// Runs a runner that has been given one of our reporters, and says whether its report is whole.
-pub fn run(job: &mut Job<'_, '_>, spawn: Spawn) -> Result<(Finish, bool)> {
-    let file = File::open(job.provide("events.jsonl", "")?)?;
+pub fn run(job: &mut TestJob<'_, '_>, spawn: Spawn) -> Result<(Finish, bool)> {
+    let file = File::open(job.write_scratch("events.jsonl", "")?)?;
     let state = State { fail_fast: job.selection.fail_fast, picks: job.selection.picks(), ..State::default() };
     let mut events = Events { file, lines: Lines::new(1 << 20), state };
     let finish = job.run(spawn, &mut events)?;
@@ -92,15 +93,15 @@ pub fn run(job: &mut Job<'_, '_>, spawn: Spawn) -> Result<(Finish, bool)> {
         job.tally.running.clear();
     }
     // A few picked tests are bound to miss a threshold, which is no news beside their failures.
-    let is_news = !state.picks || job.tally.faults() == 0;
-    let has_missed_gate = is_news && !state.missed_gates.is_empty();
+    let is_worth_saying = !state.picks || job.tally.faults() == 0;
+    let has_missed_threshold = is_worth_saying && !state.missed_thresholds.is_empty();
     match finish.status {
         None if state.ended => {
             job.tally.problem("the tests ended, but the runner did not exit: something is left open")
         }
 
-        Some(status) if !status.success() && has_missed_gate => {
-            job.tally.gate(Failure::parse("coverage threshold", &state.missed_gates.join("\n")));
+        Some(status) if !status.success() && has_missed_threshold => {
+            job.tally.failed_check(Failure::parse("coverage threshold", &state.missed_thresholds.join("\n")));
         }
         _ => {}
     }
@@ -109,10 +110,12 @@ pub fn run(job: &mut Job<'_, '_>, spawn: Spawn) -> Result<(Finish, bool)> {
 
 impl Reader for Events {
     fn line(&mut self, line: &str, _: &mut Tally) -> Logged {
-        const MAX_GATES: usize = 20;
+        const MAX_THRESHOLDS: usize = 20;
         let plain = if line.starts_with('\x1b') { curbs::output::clean(line) } else { line.into() };
-        if GATE_LINES.iter().any(|start| plain.starts_with(start)) && self.state.missed_gates.len() < MAX_GATES {
-            self.state.missed_gates.push(plain.into_owned());
+        if THRESHOLD_LINES.iter().any(|start| plain.starts_with(start))
+            && self.state.missed_thresholds.len() < MAX_THRESHOLDS
+        {
+            self.state.missed_thresholds.push(plain.into_owned());
         }
         Logged::AsItIs
     }

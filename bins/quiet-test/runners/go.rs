@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use curbs::failures::{Ends, Failure, Frame};
+use curbs::job::{Logged, reason};
 use serde::Deserialize;
 
 use super::{Definition, Language, Picks, file_names, read};
-use crate::job::{Job, Logged, Reader, reason};
+use crate::job::{Reader, TestJob};
 use crate::selection::{TestId, escape_pattern};
 use crate::tally::Tally;
 
@@ -37,7 +38,7 @@ fn folder_of<'a>(package: &'a str, module: &str) -> &'a str {
     }
 }
 
-fn run(job: &mut Job<'_, '_>) -> Result<()> {
+fn run(job: &mut TestJob<'_, '_>) -> Result<()> {
     let selection = job.selection;
     let (mut packages, mut names) = (BTreeSet::new(), BTreeSet::new());
     let mut by_name = !selection.tests.is_empty();
@@ -67,7 +68,7 @@ fn run(job: &mut Job<'_, '_>) -> Result<()> {
     for package in std::mem::take(&mut output.packages).into_values() {
         package.close(if finish.status.is_some() { "" } else { "stopped" }, &mut job.tally);
     }
-    output.idle.iter().for_each(|folder| account_for_idle(folder, job));
+    output.never_started.iter().for_each(|folder| count_unstarted_tests(folder, job));
     job.tally.cut_short |= selection.fail_fast && !job.tally.failures.is_empty();
     // Before 1.24, go prints build errors as plain text.
     if output.has_unexplained_build_failure {
@@ -87,7 +88,7 @@ pub fn is_test_name(name: &str) -> bool {
 }
 
 /// A `TestMain` that can run the tests has chosen to skip them. One that cannot has forgotten to.
-fn account_for_idle(folder: &str, job: &mut Job<'_, '_>) {
+fn count_unstarted_tests(folder: &str, job: &mut TestJob<'_, '_>) {
     let dir = job.dir.join(folder);
     let files = file_names(&dir).into_iter().filter(|name| name.ends_with("_test.go"));
     let source: String = files.map(|name| read(&dir.join(name))).collect();
@@ -121,7 +122,7 @@ struct Output {
     builds: BTreeMap<String, Ends>,
     plain: Ends,
     /// The folders of packages that passed without ever starting on their tests.
-    idle: Vec<String>,
+    never_started: Vec<String>,
     has_unexplained_build_failure: bool,
 }
 
@@ -160,7 +161,7 @@ impl Reader for Output {
                 let package = self.packages.remove(&name).unwrap_or_default();
                 let printed = package.output.text();
                 if event.action == "pass" && package.last_begun.is_none() && !printed.contains("PASS\n") {
-                    self.idle.push(package.folder.clone());
+                    self.never_started.push(package.folder.clone());
                 }
                 if printed.contains(" failed]") {
                     self.has_unexplained_build_failure |= event.failed_build.is_none();
@@ -212,7 +213,7 @@ impl Package {
     fn record(&mut self, action: &str, name: &str, test: &Test, tally: &mut Tally) {
         let id = || TestId::at(Some(&self.folder), Some(name));
         match action {
-            "pass" if test.has_subtests => tally.witness(id),
+            "pass" if test.has_subtests => tally.note_pass(id),
             "pass" => tally.pass(id),
             "skip" => tally.skipped += 1,
             _ => {
@@ -232,15 +233,18 @@ impl Package {
 
     /// What `t.Error` and a panic said. For an example, which has neither, all that it printed.
     fn failure(&self, name: &str, output: &str) -> Failure {
-        let (mut said, mut printed, mut frames, mut is_saying) = (String::new(), String::new(), Vec::new(), false);
+        let (mut said, mut printed, mut frames, mut is_in_message) = (String::new(), String::new(), Vec::new(), false);
         let (before, panic) = output
             .split_at(output.find("\npanic: ").or(output.starts_with("panic: ").then_some(0)).unwrap_or(output.len()));
         for line in before.lines() {
-            let logged = located(line.trim_start()).filter(|_| line.starts_with("    "));
-            is_saying = logged.is_some() || (is_saying && line.starts_with("        "));
-            let text = logged.as_ref().map_or(line.strip_prefix("      ").unwrap_or(line), |(_, text)| text);
-            *(if is_saying { &mut said } else { &mut printed }) +=
-                &format!("{}\n", if is_saying { text } else { line });
+            let logged = split_place(line.trim_start()).filter(|_| line.starts_with("    "));
+            is_in_message = logged.is_some() || (is_in_message && line.starts_with("        "));
+            if is_in_message {
+                let text = logged.as_ref().map_or(line.strip_prefix("      ").unwrap_or(line), |(_, text)| text);
+                said += &format!("{text}\n");
+            } else {
+                printed += &format!("{line}\n");
+            }
             frames.extend(logged.filter(|(frame, _)| frame.file != "testing.go").map(|(frame, _)| frame));
         }
         if said.is_empty() && panic.is_empty() {
@@ -275,13 +279,13 @@ impl Package {
         } else if action == "fail" && !self.has_failed_test {
             let own: Vec<_> = output.lines().filter(|line| *line != "PASS" && !line.starts_with("FAIL\t")).collect();
             let failure = reason(format!("no test failed, but {package} did"), &own.join("\n"));
-            if output.lines().any(|line| line == "PASS") { tally.gate(failure) } else { tally.error(failure) }
+            if output.lines().any(|line| line == "PASS") { tally.failed_check(failure) } else { tally.error(failure) }
         }
     }
 }
 
 /// Splits `file.go:12: text` or `file.go:12:5: text`.
-fn located(line: &str) -> Option<(Frame, &str)> {
+fn split_place(line: &str) -> Option<(Frame, &str)> {
     let (file, rest) = line.split_once(".go:").filter(|(file, _)| !file.contains(' '))?;
     let (number, rest) = rest.split_once(':')?;
     let text = rest.split_once(':').filter(|(column, _)| column.parse::<u32>().is_ok()).map_or(rest, |(_, text)| text);
@@ -291,7 +295,7 @@ fn located(line: &str) -> Option<(Frame, &str)> {
 fn build_errors(text: &str, tally: &mut Tally) {
     let mut errors: Vec<Failure> = Vec::new();
     for line in text.lines().filter(|line| !line.starts_with(['#']) && !line.starts_with("FAIL\t")) {
-        match (located(line), errors.last_mut()) {
+        match (split_place(line), errors.last_mut()) {
             (Some((frame, message)), _) => {
                 errors.push(Failure { frames: vec![frame], ..Failure::parse("build", message) })
             }

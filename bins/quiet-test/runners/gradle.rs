@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use anyhow::Result;
+use curbs::job::{Logged, reason};
 
 use super::jvm::{self, CompileErrors, UNREPORTED};
 use super::reports::Reports;
 use super::{Definition, Language, Picks};
-use crate::job::{Job, Logged, Reader, reason};
+use crate::job::{Reader, TestJob};
 use crate::selection::plain_name;
 use crate::tally::Tally;
 
@@ -24,9 +25,9 @@ fn is_report(path: &Path) -> bool {
     path.iter().any(|part| part == "test-results")
 }
 
-fn run(job: &mut Job<'_, '_>) -> Result<()> {
+fn run(job: &mut TestJob<'_, '_>) -> Result<()> {
     let selection = job.selection;
-    let script = job.provide("init.gradle", include_str!("reporters/init.gradle"))?;
+    let script = job.write_scratch("init.gradle", include_str!("reporters/init.gradle"))?;
     let reports = Reports::before_run(job, is_report)?;
     // A daemon would outlive the run, and carry on with a test that we had ended.
     let mut spawn = job

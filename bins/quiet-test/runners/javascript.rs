@@ -5,11 +5,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use curbs::job::{describe, reason};
 use curbs::process::Spawn;
 
 use super::package::{Call, Script, manifest, test_script};
 use super::{events, file_names, path_with};
-use crate::job::{Job, JustLog, describe, reason};
+use crate::job::{JustLog, TestJob};
 use crate::selection::{Selection, escape_pattern};
 
 /// Flags of a test script that would keep the run from ending, or from being full.
@@ -31,8 +32,8 @@ pub fn uses(dir: &Path, tool: &str) -> bool {
 
 /// Runs `tool` as the test script would, between that script's other steps. `complete` gets the
 /// script's arguments for the tool, and adds them and its own.
-pub fn run(job: &mut Job<'_, '_>, tool: &str, complete: impl FnOnce(Spawn, Vec<String>) -> Spawn) -> Result<()> {
-    job.provide("events.cjs", include_str!("reporters/events.cjs"))?;
+pub fn run(job: &mut TestJob<'_, '_>, tool: &str, complete: impl FnOnce(Spawn, Vec<String>) -> Spawn) -> Result<()> {
+    job.write_scratch("events.cjs", include_str!("reporters/events.cjs"))?;
     let path = path_with(job.dir.ancestors().map(|dir| dir.join("node_modules/.bin")).filter(|bin| bin.is_dir()))?;
     let Script { before, call, after } =
         Script::of(job.dir).filter(|script| script.call.runner == tool).unwrap_or_default();
@@ -48,16 +49,16 @@ pub fn run(job: &mut Job<'_, '_>, tool: &str, complete: impl FnOnce(Spawn, Vec<S
     after.iter().try_for_each(|step| run_step(job, step, &path))
 }
 
-fn run_step(job: &mut Job<'_, '_>, step: &str, path: &OsStr) -> Result<()> {
+fn run_step(job: &mut TestJob<'_, '_>, step: &str, path: &OsStr) -> Result<()> {
     let finish = job.run(job.command(Path::new("/bin/sh"))?.env("PATH", path).args(["-c", step]), &mut JustLog)?;
     if let Some(status) = finish.status.filter(|status| !status.success()) {
-        job.tally.gate(reason(format!("`{step}` {}", describe(status)), &finish.tail));
+        job.tally.failed_check(reason(format!("`{step}` {}", describe(status)), &finish.tail));
     }
     Ok(())
 }
 
 /// The script's arguments with globs expanded as its shell would, less its tests if ours are named.
-fn script_arguments(job: &Job<'_, '_>, call: &Call) -> Result<Vec<String>> {
+fn script_arguments(job: &TestJob<'_, '_>, call: &Call) -> Result<Vec<String>> {
     let (words, mut kept) = (&call.arguments, Vec::new());
     let replaced: Vec<_> = call.tests(job.dir).filter(|_| !job.selection.paths().is_empty()).collect();
     for (index, word) in words.iter().enumerate() {

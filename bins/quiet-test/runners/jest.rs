@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Definition, Language, Picks, javascript, monorepo};
-use crate::job::Job;
+use crate::job::TestJob;
 use crate::selection::escape_pattern;
 
 pub const DEFINITION: Definition = Definition {
@@ -15,8 +15,8 @@ pub const DEFINITION: Definition = Definition {
     run,
 };
 
-fn run(job: &mut Job<'_, '_>) -> Result<()> {
-    let reporter = job.provide("jest.cjs", include_str!("reporters/jest.cjs"))?;
+fn run(job: &mut TestJob<'_, '_>) -> Result<()> {
+    let reporter = job.write_scratch("jest.cjs", include_str!("reporters/jest.cjs"))?;
     let (dir, selection) = (job.dir, job.selection);
     let pattern = |path: &String| escape_pattern(&dir.join(path).components().collect::<PathBuf>().to_string_lossy());
     // Paths come first, or a flag that takes a list would swallow them.

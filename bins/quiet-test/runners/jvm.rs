@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use curbs::failures::{Failure, Frame};
+use curbs::job::reason;
 use regex::Regex;
 
-use crate::job::reason;
 use crate::selection::Selection;
 use crate::tally::Tally;
 

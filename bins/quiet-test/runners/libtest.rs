@@ -7,9 +7,9 @@
 use std::collections::{HashMap, HashSet};
 
 use curbs::failures::Ends;
+use curbs::job::MAX_LINE;
 
 use super::rust;
-use crate::job::MAX_LINE;
 use crate::selection::TestId;
 use crate::tally::Tally;
 
@@ -86,13 +86,13 @@ impl Batch {
     }
 
     /// Puts the results in the tally, or as many as are known if the binary broke off.
-    pub fn settle(mut self, unit: &str, tally: &mut Tally) {
+    pub fn add_to_tally(mut self, unit: &str, tally: &mut Tally) {
         self.close_output();
         let id = |name: &str| TestId::within(unit, Some(name));
         let Counts { passed, skipped, failed } =
             self.result.unwrap_or(Counts { passed: self.passed.len(), skipped: 0, failed: self.failed });
         (tally.passed, tally.skipped) = (tally.passed + passed, tally.skipped + skipped);
-        self.passed.iter().for_each(|name| tally.witness(|| id(name)));
+        self.passed.iter().for_each(|name| tally.note_pass(|| id(name)));
         for name in failed {
             let output =
                 self.outputs.get(&name).map_or("failed; its binary ended before it gave the details", String::as_str);

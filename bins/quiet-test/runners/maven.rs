@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use anyhow::Result;
+use curbs::job::Logged;
 
 use super::jvm::{self, CompileErrors, UNREPORTED};
 use super::reports::Reports;
 use super::{Definition, Language, Picks};
-use crate::job::{Job, Logged, Reader};
+use crate::job::{Reader, TestJob};
 use crate::tally::Tally;
 
 pub const DEFINITION: Definition = Definition {
@@ -40,7 +41,7 @@ fn test_patterns((class, method): (String, Option<String>)) -> Vec<String> {
     classes.into_iter().map(|class| class + &method).collect()
 }
 
-fn run(job: &mut Job<'_, '_>) -> Result<()> {
+fn run(job: &mut TestJob<'_, '_>) -> Result<()> {
     let selection = job.selection;
     let patterns: Vec<_> = jvm::patterns(selection).into_iter().flat_map(test_patterns).collect();
     let reports = Reports::before_run(job, is_report)?;

@@ -28,7 +28,7 @@ use anyhow::Result;
 use curbs::files;
 use curbs::policy::tests::Runner;
 
-use crate::job::Job;
+use crate::job::TestJob;
 pub use go::is_test_name as is_go_test;
 
 /// Of the runners for one language, the first that detects a folder has it.
@@ -44,7 +44,7 @@ pub struct Definition {
     /// `None` if it can only run everything.
     pub picks: Option<Picks>,
     /// Runs the job's selection, and fills in its tally.
-    pub run: fn(&mut Job<'_, '_>) -> Result<()>,
+    pub run: fn(&mut TestJob<'_, '_>) -> Result<()>,
 }
 
 /// What a runner can pick, besides tests by path and name.

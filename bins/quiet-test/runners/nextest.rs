@@ -5,11 +5,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use curbs::failures::junit::{self, Case, Outcome};
+use curbs::job::Logged;
 use curbs::process;
 
 use super::rust::{self, BuildErrors, Call};
 use super::{Definition, Language, Picks, cargo};
-use crate::job::{Job, Logged, Reader};
+use crate::job::{Reader, TestJob};
 use crate::selection::TestId;
 use crate::tally::Tally;
 
@@ -25,7 +26,7 @@ fn detect(dir: &Path) -> bool {
         && process::find("cargo-nextest").is_some()
 }
 
-fn run(job: &mut Job<'_, '_>) -> Result<()> {
+fn run(job: &mut TestJob<'_, '_>) -> Result<()> {
     for mut call in rust::calls(job)? {
         if !call.is_for_doctests() {
             run_binaries(job, &call)?;
@@ -38,12 +39,12 @@ fn run(job: &mut Job<'_, '_>) -> Result<()> {
     Ok(())
 }
 
-fn run_binaries(job: &mut Job<'_, '_>, call: &Call) -> Result<()> {
-    let report = job.provide("junit.xml", "")?;
+fn run_binaries(job: &mut TestJob<'_, '_>, call: &Call) -> Result<()> {
+    let report = job.write_scratch("junit.xml", "")?;
     let settings = format!("[profile.{PROFILE}.junit]\npath = {}\n", serde_json::to_string(&report)?);
     let spawn = call
         .command(job, &["nextest", "run", &format!("--profile={PROFILE}"), "--no-tests=pass", "--status-level=pass"])?
-        .args([format!("--tool-config-file=curbs:{}", job.provide("nextest.toml", &settings)?)])
+        .args([format!("--tool-config-file=curbs:{}", job.write_scratch("nextest.toml", &settings)?)])
         .args(["--failure-output=never", "--success-output=never"])
         .args([if job.selection.fail_fast { "--fail-fast" } else { "--no-fail-fast" }, "--"])
         .args(&call.filters);
@@ -55,8 +56,8 @@ fn run_binaries(job: &mut Job<'_, '_>, call: &Call) -> Result<()> {
         listed += 1;
         // nextest takes minutes to print a flood itself, so the log gets its ends from the report.
         if case.outcome == Outcome::Failed {
-            job.shared.log.line(&format!("---- {} ----", case.name));
-            case.output.lines().for_each(|line| job.shared.log.line(line));
+            job.session.log.line(&format!("---- {} ----", case.name));
+            case.output.lines().for_each(|line| job.session.log.line(line));
         }
         record(&case, was_stopped, &mut job.tally);
     });

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Definition, Language, Picks, file_names, javascript, monorepo, package, read};
-use crate::job::Job;
+use crate::job::TestJob;
 use crate::selection::escape_pattern;
 use crate::suites::folders;
 
@@ -38,10 +38,10 @@ fn test_files(dir: &Path, depth: usize) -> Vec<PathBuf> {
     own.chain(below.iter().flat_map(|folder| test_files(&dir.join(folder), depth - 1))).collect()
 }
 
-fn run(job: &mut Job<'_, '_>) -> Result<()> {
+fn run(job: &mut TestJob<'_, '_>) -> Result<()> {
     const MAX_DEPTH: usize = 10;
-    let reporter = job.provide("node.mjs", include_str!("reporters/node.mjs"))?;
-    let preload = job.provide("node-watch.cjs", include_str!("reporters/node-watch.cjs"))?;
+    let reporter = job.write_scratch("node.mjs", include_str!("reporters/node.mjs"))?;
+    let preload = job.write_scratch("node-watch.cjs", include_str!("reporters/node-watch.cjs"))?;
     let selection = job.selection;
     let paths = selection.paths().into_iter().map(|path| job.dir.join(path).components().collect::<PathBuf>());
     let files: Vec<_> =

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use curbs::Error;
 
 use super::{Definition, Language, Picks, events, python};
-use crate::job::Job;
+use crate::job::TestJob;
 use crate::selection::TestId;
 
 pub const DEFINITION: Definition =
@@ -21,8 +21,8 @@ fn detect(dir: &Path) -> bool {
     python::configures_pytest(dir) || !python::test_files(dir).is_empty()
 }
 
-fn run(job: &mut Job<'_, '_>) -> Result<()> {
-    python::provide(job, "curbs_pytest.py", include_str!("reporters/curbs_pytest.py"))?;
+fn run(job: &mut TestJob<'_, '_>) -> Result<()> {
+    python::write_reporter(job, "curbs_pytest.py", include_str!("reporters/curbs_pytest.py"))?;
     let inherited = std::env::var_os("PYTHONPATH").filter(|path| !path.is_empty());
     let search_path = inherited.iter().flat_map(std::env::split_paths).chain([job.scratch.to_owned()]);
     let selection = job.selection;

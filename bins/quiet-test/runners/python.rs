@@ -6,7 +6,7 @@ use anyhow::Result;
 use curbs::process::{self, Spawn};
 
 use super::{file_names, path_with, read, unittest};
-use crate::job::Job;
+use crate::job::TestJob;
 use crate::suites::folders;
 
 const PROJECT_FILES: [&str; 6] =
@@ -36,22 +36,22 @@ pub fn test_files(dir: &Path) -> Vec<PathBuf> {
     // A package's tests belong to the project above it.
     if !dir.join("__init__.py").exists() || dir.join(".git").exists() {
         let is_project = PROJECT_FILES.iter().any(|name| dir.join(name).exists());
-        gather(dir, if is_project { 3 } else { 0 }, &mut found);
+        collect_test_files(dir, if is_project { 3 } else { 0 }, &mut found);
         let is_own =
             |name: &String| matches!(&name[..], "tests" | "test") || dir.join(name).join("__init__.py").exists();
         for folder in folders(dir).into_iter().filter(|name| !is_project && is_own(name)) {
-            gather(&dir.join(folder), 2, &mut found);
+            collect_test_files(&dir.join(folder), 2, &mut found);
         }
     }
     found
 }
 
-fn gather(dir: &Path, depth: usize, found: &mut Vec<PathBuf>) {
+fn collect_test_files(dir: &Path, depth: usize, found: &mut Vec<PathBuf>) {
     let is_test = |name: &String| name.ends_with("_test.py") || (name.starts_with("test") && name.ends_with(".py"));
     found.extend(file_names(dir).into_iter().filter(is_test).take(SAMPLE).map(|name| dir.join(name)));
     for folder in if depth > 0 { folders(dir) } else { Vec::new() } {
         if found.len() < SAMPLE && !is_own_project(&dir.join(&folder)) {
-            gather(&dir.join(folder), depth - 1, found);
+            collect_test_files(&dir.join(folder), depth - 1, found);
         }
     }
 }
@@ -77,13 +77,13 @@ fn is_own_project(dir: &Path) -> bool {
 }
 
 /// Puts a reporter in the job's scratch folder, beside the module that it reports through.
-pub fn provide(job: &Job<'_, '_>, name: &str, reporter: &str) -> Result<String> {
-    job.provide("curbs_events.py", include_str!("reporters/curbs_events.py"))?;
-    job.provide(name, reporter)
+pub fn write_reporter(job: &TestJob<'_, '_>, name: &str, reporter: &str) -> Result<String> {
+    job.write_scratch("curbs_events.py", include_str!("reporters/curbs_events.py"))?;
+    job.write_scratch(name, reporter)
 }
 
 /// The project's Python: its virtualenv, then uv or Poetry, then the one on `PATH` that has `tool`.
-pub fn interpreter(job: &Job<'_, '_>, tool: Option<&str>) -> Result<Spawn> {
+pub fn interpreter(job: &TestJob<'_, '_>, tool: Option<&str>) -> Result<Spawn> {
     if let Some(python) = [".venv", "venv", "env"].iter().find_map(|venv| job.find_above(&format!("{venv}/bin/python")))
     {
         // Tests that run the project's console scripts expect the environment to be active.

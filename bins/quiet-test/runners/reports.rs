@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use curbs::failures::junit::{self, Case, Outcome};
 use curbs::files;
 
-use crate::job::Job;
+use crate::job::TestJob;
 use crate::selection::TestId;
 use crate::tally::Tally;
 
@@ -27,29 +27,26 @@ pub struct Reports {
     is_report: fn(&Path) -> bool,
     stale: BTreeMap<PathBuf, Stamp>,
     /// Two runs of one build would overwrite each other's reports, so they take turns.
-    _turn: File,
+    _lock: File,
 }
 
 type Stamp = (u64, i64, i64);
 
 impl Reports {
     /// `is_report` picks among the XML files in and below the suite's folder.
-    pub fn before_run(job: &mut Job<'_, '_>, is_report: fn(&Path) -> bool) -> Result<Self> {
-        let turn = File::open(job.dir)?;
-        while let Err(std::fs::TryLockError::WouldBlock) = turn.try_lock() {
-            ensure!(
-                job.shared.started.elapsed() < job.shared.timeout,
-                "timed out waiting for another run of this suite"
-            );
-            job.shared.progress.set("waiting for another run of this suite");
+    pub fn before_run(job: &mut TestJob<'_, '_>, is_report: fn(&Path) -> bool) -> Result<Self> {
+        let lock = File::open(job.dir)?;
+        while let Err(std::fs::TryLockError::WouldBlock) = lock.try_lock() {
+            ensure!(!job.session.time_left().is_zero(), "timed out waiting for another run of this suite");
+            job.session.progress.set("waiting for another run of this suite");
             std::thread::sleep(Duration::from_millis(50));
         }
-        Ok(Self { is_report, stale: find(job.dir, is_report), _turn: turn })
+        Ok(Self { is_report, stale: find(job.dir, is_report), _lock: lock })
     }
 
     /// Puts the fresh reports in the tally, and says how many there were, damaged ones included.
     /// A file that is not JUnit is a problem where `is_expected` says that a report belongs.
-    pub fn read_fresh(self, job: &mut Job<'_, '_>, is_expected: fn(&Path) -> bool) -> usize {
+    pub fn read_fresh(self, job: &mut TestJob<'_, '_>, is_expected: fn(&Path) -> bool) -> usize {
         let mut fresh = find(job.dir, self.is_report);
         fresh.retain(|name, stamp| {
             self.stale.get(name) != Some(stamp) && should_be_junit(&job.dir.join(name), is_expected(name))

@@ -9,7 +9,7 @@ use curbs::process::Spawn;
 use serde::Deserialize;
 
 use super::read;
-use crate::job::Job;
+use crate::job::TestJob;
 use crate::selection::TestId;
 use crate::tally::Tally;
 
@@ -36,7 +36,7 @@ impl Call {
     }
 
     /// `cargo SUBCOMMAND…` with everything but the arguments for the test binaries.
-    pub fn command(&self, job: &Job<'_, '_>, subcommand: &[&str]) -> Result<Spawn> {
+    pub fn command(&self, job: &TestJob<'_, '_>, subcommand: &[&str]) -> Result<Spawn> {
         let selection = job.selection;
         let packages = self.packages.iter().map(|package| format!("--package={package}"));
         // The project's config could otherwise hide or reshape the lines that we read.
@@ -54,10 +54,10 @@ impl Call {
 }
 
 /// The calls that together run the job's selection.
-pub fn calls(job: &Job<'_, '_>) -> Result<Vec<Call>> {
+pub fn calls(job: &TestJob<'_, '_>) -> Result<Vec<Call>> {
     let selection = job.selection;
     let packages: Vec<_> = selection.packages.iter().map(Word::to_string).collect();
-    let filter: Vec<_> = selection.filter.iter().map(|filter| word(filter)).collect::<Result<_>>()?;
+    let filter: Vec<_> = selection.filter.iter().map(|filter| filter_argument(filter)).collect::<Result<_>>()?;
     let call = |targets: &[&str], filters| Call {
         packages: packages.clone(),
         targets: targets.iter().map(|&flag| flag.into()).collect(),
@@ -73,9 +73,9 @@ pub fn calls(job: &Job<'_, '_>) -> Result<Vec<Call>> {
         match name.split_once(" - ") {
             // rustdoc splits its arguments at spaces, so a doctest goes by its item, or by its file.
             Some((file, rest)) => {
-                doctests.push(word(rest.split(' ').next().filter(|item| *item != "(line").unwrap_or(file))?)
+                doctests.push(filter_argument(rest.split(' ').next().filter(|item| *item != "(line").unwrap_or(file))?)
             }
-            None => names.push(word(name)?),
+            None => names.push(filter_argument(name)?),
         }
     }
     let mut calls = Vec::new();
@@ -92,7 +92,7 @@ pub fn calls(job: &Job<'_, '_>) -> Result<Vec<Call>> {
 }
 
 /// A name that a test binary will not take for a flag, even after rustdoc has split it.
-fn word(name: &str) -> Result<String> {
+fn filter_argument(name: &str) -> Result<String> {
     name.split_whitespace().try_for_each(|part| Word::try_from(part.to_owned()).map(drop))?;
     Ok(name.to_owned())
 }
@@ -117,7 +117,7 @@ struct Target {
 }
 
 impl Workspace {
-    fn read(job: &Job<'_, '_>) -> Result<Self> {
+    fn read(job: &TestJob<'_, '_>) -> Result<Self> {
         let run = job.command(&job.find("cargo")?)?.args(["metadata", "--no-deps", "--format-version=1"]).capture()?;
         ensure!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr).trim());
         serde_json::from_slice(&run.stdout).context("cannot read what cargo metadata printed")
@@ -126,7 +126,7 @@ impl Workspace {
     /// The packages, targets and module that a path stands for.
     fn call_for(&self, dir: &Path, test: &TestId) -> Result<Call> {
         let path: PathBuf = dir.join(test.path.as_deref().unwrap_or(".")).components().collect();
-        let exact = test.name.as_deref().map(word).transpose()?;
+        let exact = test.name.as_deref().map(filter_argument).transpose()?;
         let inside = self.packages.iter().filter(|package| package.manifest_path.starts_with(&path));
         let mut call = Call { packages: inside.map(|package| package.name.clone()).collect(), ..Call::default() };
         let mut module = String::new();
@@ -141,7 +141,7 @@ impl Workspace {
             Some(name) if module.is_empty() => vec!["--exact".into(), name],
             Some(name) => vec![name],
             None if module.is_empty() => Vec::new(),
-            None => vec![word(&module)?],
+            None => vec![filter_argument(&module)?],
         };
         Ok(call)
     }

@@ -5,10 +5,11 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use curbs::job::{describe, reason};
 
 use super::reports::Reports;
 use super::{Definition, Language, package, read};
-use crate::job::{Job, JustLog, describe, reason};
+use crate::job::{JustLog, TestJob};
 
 pub const NPM: Definition = Definition { language: Language::JavaScript, detect: has_npm_test, picks: None, run: npm };
 pub const MAKE: Definition = Definition { language: Language::Any, detect: has_make_test, picks: None, run: make };
@@ -32,22 +33,22 @@ fn has_make_test(dir: &Path) -> bool {
     ["GNUmakefile", "makefile", "Makefile"].iter().any(|name| read(&dir.join(name)).lines().any(is_rule))
 }
 
-fn npm(job: &mut Job<'_, '_>) -> Result<()> {
+fn npm(job: &mut TestJob<'_, '_>) -> Result<()> {
     let managers = [("pnpm-lock.yaml", "pnpm"), ("yarn.lock", "yarn")].into_iter();
     let own = managers.filter(|(lock, _)| job.find_above(lock).is_some()).find(|(_, name)| job.find(name).is_ok());
     run(job, &[own.map_or("npm", |(_, name)| name), "test"])
 }
 
-fn make(job: &mut Job<'_, '_>) -> Result<()> {
+fn make(job: &mut TestJob<'_, '_>) -> Result<()> {
     run(job, &["make", "test"])
 }
 
-fn custom(job: &mut Job<'_, '_>) -> Result<()> {
-    let words = job.shared.policy.custom_test_command().context("the user's policy defines no test command")?;
+fn custom(job: &mut TestJob<'_, '_>) -> Result<()> {
+    let words = job.policy().custom_test_command().context("the user's policy defines no test command")?;
     run(job, &words.iter().map(String::as_str).collect::<Vec<_>>())
 }
 
-fn run(job: &mut Job<'_, '_>, words: &[&str]) -> Result<()> {
+fn run(job: &mut TestJob<'_, '_>, words: &[&str]) -> Result<()> {
     let program = if words[0].contains('/') { job.dir.join(words[0]) } else { job.find(words[0])? };
     let reports = Reports::before_run(job, |_| true)?;
     let mut spawn = job.command(&program)?.args(&words[1..]).env("npm_config_update_notifier", "false");
@@ -64,10 +65,10 @@ fn run(job: &mut Job<'_, '_>, words: &[&str]) -> Result<()> {
             job.tally.cut_short = !status.success() && !job.tally.failures.is_empty();
             job.conclude(&command, &finish, true);
         }
-        Some(_) if finish.tail.lines().any(is_make_idle) => job.tally.problem(finish.tail.trim()),
+        Some(_) if finish.tail.lines().any(says_nothing_to_do) => job.tally.problem(finish.tail.trim()),
         Some(status) if status.success() => job.tally.by_exit_status = true,
         Some(status) => {
-            job.tally.gate(reason(format!("{command} {}; by exit status only", describe(status)), &finish.tail))
+            job.tally.failed_check(reason(format!("{command} {}; by exit status only", describe(status)), &finish.tail))
         }
     }
     Ok(())
@@ -84,6 +85,6 @@ fn is_usual_place(path: &Path) -> bool {
 }
 
 /// Beside a folder called `test`, make has nothing to do, and says so with success.
-fn is_make_idle(line: &str) -> bool {
+fn says_nothing_to_do(line: &str) -> bool {
     line.starts_with("make: ") && line.replace('`', "'").contains("'test'") && !line.contains("***")
 }

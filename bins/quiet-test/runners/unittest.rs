@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::{Definition, Language, Picks, events, python, read};
-use crate::job::Job;
+use crate::job::TestJob;
 
 pub const DEFINITION: Definition =
     Definition { language: Language::Python, detect, picks: Some(Picks::TestsOnly), run };
@@ -23,14 +23,14 @@ fn detect(dir: &Path) -> bool {
         && !python::mentions_pytest(dir)
 }
 
-fn run(job: &mut Job<'_, '_>) -> Result<()> {
-    let main = python::provide(job, "curbs_unittest.py", include_str!("reporters/curbs_unittest.py"))?;
+fn run(job: &mut TestJob<'_, '_>) -> Result<()> {
+    let main = python::write_reporter(job, "curbs_unittest.py", include_str!("reporters/curbs_unittest.py"))?;
     // unittest imports and calls whatever a dotted name leads to. Ours only filters what it discovers.
     let selection = job.selection;
     let request = serde_json::json!({
         "tests": selection.tests, "filter": selection.filter.as_deref(), "fail_fast": selection.fail_fast,
     });
-    job.provide("request.json", &request.to_string())?;
+    job.write_scratch("request.json", &request.to_string())?;
     let spawn = python::interpreter(job, None)?.args(["-X", "faulthandler", &main]);
     let (finish, is_whole) = events::run(job, spawn)?;
     job.conclude("unittest", &finish, is_whole);

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Definition, Language, Picks, javascript, monorepo};
-use crate::job::Job;
+use crate::job::TestJob;
 
 pub const DEFINITION: Definition = Definition {
     language: Language::JavaScript,
@@ -12,8 +12,8 @@ pub const DEFINITION: Definition = Definition {
     run,
 };
 
-fn run(job: &mut Job<'_, '_>) -> Result<()> {
-    let reporter = job.provide("vitest.mjs", include_str!("reporters/vitest.mjs"))?;
+fn run(job: &mut TestJob<'_, '_>) -> Result<()> {
+    let reporter = job.write_scratch("vitest.mjs", include_str!("reporters/vitest.mjs"))?;
     let selection = job.selection;
     javascript::run(job, "vitest", |spawn, own_arguments| {
         spawn

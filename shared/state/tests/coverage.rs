@@ -13,7 +13,7 @@ use crate::policy::{PROJECT_FILE, Policy};
 const RECEIPTS: &str = "receipts.json";
 const KEPT: usize = 20;
 /// Where finished work lives, the most telling first.
-const TRUNKS: [&str; 5] = [
+const MAIN_BRANCHES: [&str; 5] = [
     "refs/remotes/origin/HEAD",
     "refs/remotes/origin/main",
     "refs/remotes/origin/master",
@@ -94,10 +94,10 @@ pub fn coverage(policy: &Policy, repo: &Repo) -> Result<Coverage> {
         next: None,
     };
     let receipt = receipts.passes.iter().find(|receipt| receipt.tree == digest);
-    let objection = match receipt {
-        Some(receipt) => match receipt.objection(repo, head.as_deref())? {
+    let why_invalid = match receipt {
+        Some(receipt) => match receipt.why_invalid(repo, head.as_deref())? {
             None => return Ok(coverage),
-            objection => objection,
+            why_invalid => why_invalid,
         },
         None => None,
     };
@@ -107,15 +107,15 @@ pub fn coverage(policy: &Policy, repo: &Repo) -> Result<Coverage> {
         return Ok(coverage);
     }
     let last = store.and_then(|store| Record::load(&store).ok().flatten());
-    let (reason, next) = objection.unwrap_or_else(|| (why_not(last, &digest), run_everything(policy)));
+    let (reason, next) = why_invalid.unwrap_or_else(|| (why_untested(last, &digest), full_run_hint(policy)));
     Ok(Coverage { covered: false, reason, next: Some(next), ..coverage })
 }
 
 /// The commit at which the work in hand began.
 fn fork_point(repo: &Repo, head: &str, anchor: Option<&str>) -> Result<String> {
-    let present = repo.read(["for-each-ref", "--format=%(refname)"].iter().chain(&TRUNKS))?;
+    let present = repo.read(["for-each-ref", "--format=%(refname)"].iter().chain(&MAIN_BRANCHES))?;
     let present = String::from_utf8_lossy(&present);
-    let trunk = TRUNKS.into_iter().find(|trunk| present.lines().any(|name| name == *trunk));
+    let trunk = MAIN_BRANCHES.into_iter().find(|trunk| present.lines().any(|name| name == *trunk));
     let fork = trunk.map(|trunk| repo.ask(["merge-base", trunk, head])).transpose()?.flatten();
     let is_published = trunk.is_some_and(|trunk| trunk.starts_with("refs/remotes/"));
     if let Some(fork) = fork.filter(|fork| is_published || fork != head) {
@@ -129,7 +129,7 @@ fn fork_point(repo: &Repo, head: &str, anchor: Option<&str>) -> Result<String> {
 
 impl Receipt {
     /// Why the pass does not count, and what to do.
-    fn objection(&self, repo: &Repo, head: Option<&str>) -> Result<Option<(String, String)>> {
+    fn why_invalid(&self, repo: &Repo, head: Option<&str>) -> Result<Option<(String, String)>> {
         let reason =
             |entry: &Quarantined, fault| format!("the pass rests on the quarantine of {}, which {fault}", entry.test);
         if let Some(entry) = self.excused.iter().find(|entry| entry.has_expired()) {
@@ -154,7 +154,7 @@ fn entries_missing_from(repo: &Repo, commit: Option<&str>, entries: &[Quarantine
     Ok(entries.iter().filter(|entry| !is_committed(entry)).cloned().collect())
 }
 
-fn why_not(last: Option<Record>, digest: &str) -> String {
+fn why_untested(last: Option<Record>, digest: &str) -> String {
     match last {
         None => "no test has run".into(),
         Some(last) if last.tree.as_deref() != Some(digest) => "files have changed since the last run".into(),
@@ -163,7 +163,7 @@ fn why_not(last: Option<Record>, digest: &str) -> String {
     }
 }
 
-fn run_everything(policy: &Policy) -> String {
+fn full_run_hint(policy: &Policy) -> String {
     let (root, dir) = (policy.project().root(), policy.project().dir());
     let command = words::command(["quiet-test", "-C", &root.to_string_lossy()]);
     format!("run `{}`, and mend what fails", if root == dir { "quiet-test" } else { &command })

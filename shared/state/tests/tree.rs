@@ -14,10 +14,10 @@ use crate::git::{Repo, path_of, records};
 use crate::policy::Policy;
 
 /// What runners leave behind in a project that does not ignore it.
-const DROPPINGS: [&str; 8] =
+const LEFT_BY_TOOLS: [&str; 8] =
     [".curbs", "__pycache__", "node_modules", ".pytest_cache", ".coverage", ".gradle", ".venv", ".DS_Store"];
 /// Untracked files of these kinds are someone's edits. Others may be what a test run wrote.
-const SOURCE: [&str; 17] =
+const SOURCE_EXTENSIONS: [&str; 17] =
     ["rs", "py", "go", "js", "cjs", "mjs", "jsx", "ts", "mts", "tsx", "java", "kt", "c", "h", "cpp", "rb", "sh"];
 const OUTPUT_FOLDERS: [&str; 5] = ["build", "coverage", "dist", "htmlcov", "target"];
 /// A larger file is known by its size and time.
@@ -48,30 +48,30 @@ impl Tree {
                 stale.extend((!fields.starts_with(['H', 'S'])).then_some(path));
             }
         }
-        let counts = relevance(stale.iter().copied().chain(indexed.iter().map(|(path, _)| *path)), policy);
+        let counts = path_filter(stale.iter().copied().chain(indexed.iter().map(|(path, _)| *path)), policy);
         let uses_sha256 = indexed.first().is_some_and(|(_, entry)| entry.len() > 64);
         let algorithm = if uses_sha256 { &digest::SHA256 } else { &digest::SHA1_FOR_LEGACY_USE_ONLY };
         let stale: HashSet<_> = stale.into_iter().map(Path::as_os_str).collect();
         let fresh = indexed.into_iter().filter(|(path, _)| !stale.contains(path.as_os_str()) && counts(path));
         let mut files: Vec<File> = fresh.map(|(path, entry)| (path.into(), entry.into())).collect();
         for path in stale.into_iter().filter(|path| counts(Path::new(path))) {
-            files.extend(on_disk(&repo.root().join(path), algorithm).map(|entry| (path.into(), entry)));
+            files.extend(mode_and_id(&repo.root().join(path), algorithm).map(|entry| (path.into(), entry)));
         }
-        Ok(Self::of(files, untracked))
+        Ok(Self::sorted(files, untracked))
     }
 
     /// The tree of a commit, or an empty one.
     pub(super) fn committed(repo: &Repo, policy: &Policy, commit: Option<&str>) -> Result<Self> {
         let listing = commit.map(|commit| repo.read(["ls-tree", "-r", "-z", commit])).transpose()?.unwrap_or_default();
         let entries: Vec<_> = records(&listing).filter_map(entry).collect();
-        let counts = relevance(entries.iter().map(|(_, path)| *path), policy);
+        let counts = path_filter(entries.iter().map(|(_, path)| *path), policy);
         let counted = entries.into_iter().filter(|(_, path)| counts(path));
         // MODE TYPE ID
         let files = counted.map(|(fields, path)| (path.into(), fields.replace(" blob", "").replace(" commit", "")));
-        Ok(Self::of(files.collect(), HashSet::new()))
+        Ok(Self::sorted(files.collect(), HashSet::new()))
     }
 
-    fn of(mut files: Vec<File>, untracked: HashSet<PathBuf>) -> Self {
+    fn sorted(mut files: Vec<File>, untracked: HashSet<PathBuf>) -> Self {
         files.sort();
         Self { files, untracked }
     }
@@ -99,7 +99,7 @@ impl Tree {
     /// A path that was edited since `before`, other than by a test run's leaving its products.
     pub fn first_edit_since<'a>(&'a self, before: &'a Self) -> Option<&'a Path> {
         let is_product = |path: &Path| {
-            let is_source = path.extension().is_some_and(|end| SOURCE.iter().any(|source| end == *source));
+            let is_source = path.extension().is_some_and(|end| SOURCE_EXTENSIONS.iter().any(|source| end == *source));
             let is_output = path.iter().any(|part| OUTPUT_FOLDERS.iter().any(|folder| part == *folder));
             (self.untracked.contains(path) || before.untracked.contains(path)) && (is_output || !is_source)
         };
@@ -114,20 +114,20 @@ fn entry(record: &[u8]) -> Option<(&str, &Path)> {
 }
 
 /// Tells which of `paths` count: those that need a test and are no cache.
-fn relevance<'a>(paths: impl Iterator<Item = &'a Path>, policy: &Policy) -> Box<dyn Fn(&Path) -> bool> {
+fn path_filter<'a>(paths: impl Iterator<Item = &'a Path>, policy: &Policy) -> Box<dyn Fn(&Path) -> bool> {
     let tags = paths.filter(|path| path.as_os_str().as_bytes().ends_with(b"/CACHEDIR.TAG"));
     let caches: Vec<_> = tags.filter_map(Path::parent).map(Path::to_owned).collect();
     let needs_test = policy.needs_test();
     Box::new(move |path| {
         let mut parts = path.as_os_str().as_bytes().split(|&byte| byte == b'/');
         needs_test(path)
-            && !parts.any(|part| DROPPINGS.iter().any(|dropping| part == dropping.as_bytes()))
+            && !parts.any(|part| LEFT_BY_TOOLS.iter().any(|name| part == name.as_bytes()))
             && !caches.iter().any(|cache| path.starts_with(cache))
     })
 }
 
 /// The mode and id that a file would have in git, or `None` if it is gone.
-fn on_disk(path: &Path, algorithm: &'static Algorithm) -> Option<String> {
+fn mode_and_id(path: &Path, algorithm: &'static Algorithm) -> Option<String> {
     let metadata = path.symlink_metadata().ok()?;
     let (mode, contents) = if metadata.is_symlink() {
         ("120000", fs::read_link(path).ok().map(|target| target.as_os_str().as_bytes().to_vec()))

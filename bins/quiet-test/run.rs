@@ -1,116 +1,95 @@
 //! One run from start to end: every suite, with its repeats and retries, then the records.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use curbs::cli::quiet_test::Run;
 use curbs::git::{Repo, quoted};
-use curbs::output::{Progress, Store};
+use curbs::job::{Session, withheld_variables};
+use curbs::output::Store;
 use curbs::policy::Policy;
-use curbs::process::Confinement;
 use curbs::state::tests::{AREA, Receipts, Record, Tree};
 use curbs::{Error, Exit, files};
 use jiff::Timestamp;
 
-use crate::job::{Job, Shared};
-use crate::log::Log;
+use crate::job::TestJob;
 use crate::report::{Report, Verdict};
 use crate::selection::Selection;
 use crate::suites::Suite;
 use crate::tally::Tally;
 use crate::{plan, runners};
 
-/// Under the ten minutes that an agent allows a command at most.
-const DEFAULT_TIMEOUT: u32 = 540;
-/// A log and a report each.
-const KEPT_FILES: usize = 2 * 10;
-
-/// Runs the tests. `us` is how the reader calls this program.
-pub fn run(policy: &Policy, options: &Run, us: String) -> Result<Report> {
-    let (plan, before) = both(|| plan::make(policy, options), || snapshot(policy));
+/// Runs the tests. `own_command` is how the reader calls this program.
+pub fn run(policy: &Policy, options: &Run, own_command: String) -> Result<Report> {
+    let (plan, before) = in_parallel(|| plan::make(policy, options), || snapshot(policy));
     let plan = plan?;
-    let unconfined = Error::refused("`tests.confine` is set, and this system has no Landlock to confine tests with");
-    ensure!(
-        policy.test_confinement().is_none() || Confinement::available(),
-        unconfined.hint("ask the user to run them")
-    );
-    let store = Store::create(policy.project(), AREA)?;
-    let name = format!("run-{}-{}", Timestamp::now().as_second(), std::process::id());
-    let mut shared = Shared {
-        policy,
-        log: Log::new(store.create_file(&format!("{name}.log"))?),
-        progress: Progress::start("starting"),
-        started: Instant::now(),
-        timeout: Duration::from_secs(options.timeout.unwrap_or(DEFAULT_TIMEOUT).into()),
-        stopped: None,
-    };
-    let log = store.path().strip_prefix(policy.project().root())?.join(format!("{name}.log"));
-    let mut report = Report::new(plan.partial, options.repeat.unwrap_or(1), log, us);
+    let mut session = Session::begin(policy, AREA, options.timeout)?;
+    let mut report = Report::new(plan.partial, options.repeat.unwrap_or(1), session.log_path()?, own_command);
     for (suite, selection) in &plan.steps {
-        if shared.stopped.is_some() || (options.fail_fast && !report.failures.is_empty()) {
+        if session.stopped.is_some() || (options.fail_fast && !report.failures.is_empty()) {
             report.notes.push(format!("not run: {}", suite.label()));
         } else {
-            report.add(suite, run_suite(&mut shared, suite, selection, options)?, policy.quarantine());
+            report.add(suite, run_suite(&mut session, suite, selection, options)?, policy.quarantine());
         }
     }
-    report.close(shared.stopped.as_deref(), shared.started.elapsed());
+    report.close(session.stopped.as_deref(), session.elapsed());
     if report.verdict != Verdict::Pass {
         report.notes.extend(withheld_variables(policy));
     }
-    if let Err(error) = shared.log.finish() {
-        report.notes.push(format!("the log is incomplete: {error}"));
-    }
+    let was_stopped = session.stopped.is_some();
+    let end = session.end();
+    report.notes.extend(end.note.clone());
     // Once we are told to stop, git would not be given the time either.
-    let tree = if shared.stopped.is_some() { Ok(None) } else { settle_receipt(policy, &store, before, &report) };
+    let tree = if was_stopped { Ok(None) } else { update_receipts(policy, &end.store, before, &report) };
     let tree = tree.unwrap_or_else(|error| {
         report.notes.push(format!("no receipt for the stop hook: {error:#}"));
         None
     });
-    store.save(&format!("{name}.json"), &report)?;
-    Record { run: name, line: report.headline(), finished: Timestamp::now(), partial: report.partial, tree }
-        .save(&store)?;
-    store.prune("run-", KEPT_FILES)?;
+    end.save(&report)?;
+    Record { run: end.name, line: report.headline(), finished: Timestamp::now(), partial: report.partial, tree }
+        .save(&end.store)?;
     // What the tests printed is for `show`.
     report.failures.iter_mut().for_each(|failed| failed.failure.output.clear());
     Ok(report)
 }
 
-fn run_suite(shared: &mut Shared<'_>, suite: &Suite, selection: &Selection, options: &Run) -> Result<Tally> {
-    let mut tally = run_once(shared, suite, selection, false)?;
+fn run_suite(session: &mut Session<'_>, suite: &Suite, selection: &Selection, options: &Run) -> Result<Tally> {
+    let mut tally = run_once(session, suite, selection, false)?;
     if let Some(times @ 2..) = options.repeat {
-        repeat(shared, suite, selection, times, &mut tally)?;
+        repeat(session, suite, selection, times, &mut tally)?;
     }
     // Only a complete run lists all of its failures, and only then can their passing clear it.
-    if let (Some(tries @ 1..), true) = (options.retry, tally.is_complete() && shared.stopped.is_none()) {
-        retry(shared, suite, selection, tries, &mut tally)?;
+    if let (Some(tries @ 1..), true) = (options.retry, tally.is_complete() && session.stopped.is_none()) {
+        retry(session, suite, selection, tries, &mut tally)?;
     }
     Ok(tally)
 }
 
-fn run_once(shared: &mut Shared<'_>, suite: &Suite, selection: &Selection, witness: bool) -> Result<Tally> {
-    let root = shared.policy.project().root();
-    let dir = &root.join(&suite.dir).components().collect::<PathBuf>();
-    let scratch = tempfile::Builder::new().prefix("curbs-").tempdir().context("cannot make a temporary folder")?;
-    let mut tally = Tally::new(root, dir);
-    tally.witnessed = witness.then(HashSet::new);
-    shared.log.line(&format!("== {}", suite.label()));
-    let mut job = Job { dir, selection, scratch: &scratch.path().canonicalize()?, tally, shared };
-    if let Err(error) = (runners::definition(suite.runner).run)(&mut job) {
-        let error = Error::flatten(&error);
-        ensure!(error.kind == Exit::NoAnswer, error);
-        job.tally.problem(error.message);
-    }
-    Ok(job.tally)
+fn run_once(session: &mut Session<'_>, suite: &Suite, selection: &Selection, list_passes: bool) -> Result<Tally> {
+    session.job(&suite.dir, &suite.label(), |job| {
+        let mut job = TestJob::new(job, selection);
+        job.tally.passed_ids = list_passes.then(HashSet::new);
+        if let Err(error) = (runners::definition(suite.runner).run)(&mut job) {
+            let error = Error::flatten(&error);
+            ensure!(error.kind == Exit::NoAnswer, error);
+            job.tally.problem(error.message);
+        }
+        Ok(job.tally)
+    })?
 }
 
 /// Runs the suite `times` in all, and labels each failure with how often it came.
-fn repeat(shared: &mut Shared<'_>, suite: &Suite, selection: &Selection, times: u32, total: &mut Tally) -> Result<()> {
+fn repeat(
+    session: &mut Session<'_>,
+    suite: &Suite,
+    selection: &Selection,
+    times: u32,
+    total: &mut Tally,
+) -> Result<()> {
     let (mut runs, mut counts) = (1, vec![1; total.failures.len()]);
     let may_go_on = |total: &Tally| total.is_complete() && (total.failures.is_empty() || !selection.fail_fast);
-    while runs < times && may_go_on(total) && shared.stopped.is_none() {
-        let mut next = run_once(shared, suite, selection, false)?;
+    while runs < times && may_go_on(total) && session.stopped.is_none() {
+        let mut next = run_once(session, suite, selection, false)?;
         runs += 1;
         for (id, failure) in std::mem::take(&mut next.failures) {
             if let Some(index) = total.failures.iter().position(|(known, _)| *known == id) {
@@ -130,14 +109,14 @@ fn repeat(shared: &mut Shared<'_>, suite: &Suite, selection: &Selection, times: 
 }
 
 /// Tries the failed tests again. One is flaky only once the runner has said that it passed.
-fn retry(shared: &mut Shared<'_>, suite: &Suite, selection: &Selection, tries: u32, total: &mut Tally) -> Result<()> {
+fn retry(session: &mut Session<'_>, suite: &Suite, selection: &Selection, tries: u32, total: &mut Tally) -> Result<()> {
     for attempt in 2..=tries + 1 {
-        if total.failures.is_empty() || !total.is_complete() || shared.stopped.is_some() {
+        if total.failures.is_empty() || !total.is_complete() || session.stopped.is_some() {
             break;
         }
         let tests = total.failures.iter().map(|(id, _)| id.clone()).collect();
-        let mut again = run_once(shared, suite, &Selection { tests, filter: None, ..selection.clone() }, true)?;
-        let passed = again.witnessed.take().unwrap_or_default();
+        let mut again = run_once(session, suite, &Selection { tests, filter: None, ..selection.clone() }, true)?;
+        let passed = again.passed_ids.take().unwrap_or_default();
         for (id, mut failure) in std::mem::take(&mut total.failures) {
             let failed_again = again.failures.iter().any(|(other, _)| *other == id);
             if passed.contains(&id) && !failed_again {
@@ -150,20 +129,14 @@ fn retry(shared: &mut Shared<'_>, suite: &Suite, selection: &Selection, tries: u
             total.failures.push((id, failure));
         }
         // A few tests alone are bound to miss a coverage threshold.
-        again.gates.clear();
+        again.failed_checks.clear();
         total.absorb_faults(again);
     }
     Ok(())
 }
 
-fn withheld_variables(policy: &Policy) -> Option<String> {
-    let names = std::env::vars_os().map(|(name, _)| name.to_string_lossy().into_owned());
-    let withheld: Vec<_> = names.filter(|name| !policy.tests_inherit(name)).collect();
-    (!withheld.is_empty()).then(|| format!("withheld from the runner (`tests.keep_env`): {}", withheld.join(", ")))
-}
-
 /// Runs two steps side by side, since the second mostly waits for git.
-fn both<A, B: Send>(first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
+fn in_parallel<A, B: Send>(first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
     std::thread::scope(|scope| {
         let second = scope.spawn(second);
         (first(), second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
@@ -176,14 +149,14 @@ fn snapshot(policy: &Policy) -> Result<Option<(Repo, Tree)>> {
 }
 
 /// Writes the receipt for a full pass, or withdraws one after a failure. Gives the tested tree's digest.
-fn settle_receipt(
+fn update_receipts(
     policy: &Policy,
     store: &Store,
     before: Result<Option<(Repo, Tree)>>,
     report: &Report,
 ) -> Result<Option<String>> {
     let Some((repo, before)) = before? else { return Ok(None) };
-    let (after, head) = both(|| Tree::working(&repo, policy), || repo.head());
+    let (after, head) = in_parallel(|| Tree::working(&repo, policy), || repo.head());
     let after = after?;
     let is_full_pass = report.verdict == Verdict::Pass && !report.partial;
     let edit = after.first_edit_since(&before);
@@ -192,7 +165,7 @@ fn settle_receipt(
     }
     let digest = if edit.is_some() { before.digest() } else { after.digest() };
     // Another run may be finishing too.
-    let _turn = files::lock(store.path())?;
+    let _lock = files::lock(store.path())?;
     let mut receipts = Receipts::load(store);
     if is_full_pass {
         receipts.add(&digest, report.quarantined.clone());

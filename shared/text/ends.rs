@@ -10,6 +10,7 @@ pub struct Ends {
     head_limit: usize,
     tail_limit: usize,
     dropped: usize,
+    line_ends: usize,
 }
 
 /// Room enough for one failure.
@@ -21,10 +22,11 @@ impl Default for Ends {
 
 impl Ends {
     pub fn new(head_limit: usize, tail_limit: usize) -> Self {
-        Self { head: Vec::new(), tail: VecDeque::new(), head_limit, tail_limit, dropped: 0 }
+        Self { head: Vec::new(), tail: VecDeque::new(), head_limit, tail_limit, dropped: 0, line_ends: 0 }
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
+        self.line_ends += memchr::memchr_iter(b'\n', bytes).count();
         let (first, rest) = bytes.split_at(bytes.len().min(self.head_limit - self.head.len()));
         self.head.extend_from_slice(first);
         let (skipped, last) = rest.split_at(rest.len().saturating_sub(self.tail_limit));
@@ -37,6 +39,26 @@ impl Ends {
     pub fn push_line(&mut self, line: &str) {
         self.push(line.as_bytes());
         self.push(b"\n");
+    }
+
+    /// The whole lines at the start, how many lines are missing, and the whole lines at the end.
+    /// Each end has at most `limit` lines.
+    #[doc(hidden)]
+    pub fn whole_lines(&self, limit: usize) -> (Vec<String>, usize, Vec<String>) {
+        let (front, back) = self.tail.as_slices();
+        let kept = [&self.head, front, back].concat();
+        let (mut head, mut tail) = (&kept[..], &kept[..]);
+        if self.dropped > 0 {
+            (head, tail) = kept.split_at(self.head.len());
+            head = &head[..memchr::memrchr(b'\n', head).map_or(0, |end| end + 1)];
+            tail = &tail[memchr::memchr(b'\n', tail).map_or(tail.len(), |end| end + 1)..];
+        }
+        let first: Vec<_> = String::from_utf8_lossy(head).lines().take(limit).map(String::from).collect();
+        let later = self.line_ends.saturating_sub(first.len());
+        let mut last: Vec<_> =
+            String::from_utf8_lossy(tail).lines().rev().take(limit.min(later)).map(String::from).collect();
+        last.reverse();
+        (first, later - last.len(), last)
     }
 
     /// The text, with a line that counts what is missing from its middle.
@@ -70,6 +92,19 @@ fn is_base64(line: &[u8]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_line_is_whole_or_counted() {
+        let lines_of = |head, tail, limit| {
+            let mut ends = Ends::new(head, tail);
+            ["one", "two", "three", "four", "five"].iter().for_each(|line| ends.push_line(line));
+            let (first, missing, last) = ends.whole_lines(limit);
+            format!("{} [{missing}] {}", first.join(" "), last.join(" "))
+        };
+        assert_eq!(lines_of(6, 8, 9), "one [3] five");
+        assert_eq!(lines_of(6, 99, 9), "one two three four five [0] ");
+        assert_eq!(lines_of(6, 99, 2), "one two [1] four five");
+    }
 
     #[test]
     fn the_middle_is_counted_and_no_word_is_split() {
