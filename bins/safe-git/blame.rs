@@ -14,8 +14,8 @@ use jiff::tz::Offset;
 use serde::Serialize;
 
 use crate::job::{Body, Ended, Job};
-use crate::relay::{Contents, Messages, Relay, Sieve};
-use crate::text::{spelled, unquote};
+use crate::relay::{Contents, Filter, Messages, Relay};
+use crate::text::{unquote, visible_text};
 
 const SHORT_ID: usize = 8;
 
@@ -56,7 +56,7 @@ impl Blame {
         let git = job.repo.git_here(["blame", "--porcelain"]).args(ignored_revisions(job)).args(args);
         let blame = Self::parse(&stdout_of(git.capture()?)?);
         // Under an old name it may have been a secret.
-        blame.runs.iter().try_for_each(|run| job.refuse_secret(&run.source.0))?;
+        blame.runs.iter().try_for_each(|run| job.policy.refuse_secret_file(&run.source.0))?;
         Ok(blame)
     }
 
@@ -75,7 +75,7 @@ impl Blame {
                 blame.commits.len() - 1
             });
             let origin = &mut blame.commits[index];
-            let text = spelled(origin.read_details(&mut lines));
+            let text = visible_text(origin.read_details(&mut lines));
             match blame.runs.last_mut() {
                 Some(run) if run.commit == id && run.line + run.lines.len() == line && run.source.0 == origin.path => {
                     run.lines.push(text)
@@ -180,13 +180,13 @@ impl Body for Report<'_> {
 #[derive(Default)]
 struct Porcelain(Messages);
 
-impl Sieve for Porcelain {
-    fn sift(&mut self, record: &[u8], out: &mut Vec<u8>) -> Result<()> {
-        if record.starts_with(b"\t") { Contents(Form::Exact).sift(record, out) } else { self.0.sift(record, out) }
+impl Filter for Porcelain {
+    fn apply(&mut self, record: &[u8], out: &mut Vec<u8>) -> Result<()> {
+        if record.starts_with(b"\t") { Contents(Form::Exact).apply(record, out) } else { self.0.apply(record, out) }
     }
 
-    fn account(&self, ended: &mut Ended) {
-        self.0.account(ended);
+    fn report_changes(&self, ended: &mut Ended) {
+        self.0.report_changes(ended);
     }
 }
 
@@ -228,7 +228,7 @@ pub fn check_file(job: &Job, path: &Path) -> Result<()> {
         Error::refused(format!("{} is outside the repository, or behind a symbolic link", quoted(path)))
             .hint("name the file by its real path")
     );
-    job.refuse_secret(path)
+    job.policy.refuse_secret_file(path)
 }
 
 /// The files in `blame.ignoreRevsFile` that are in scope. Git quotes their lines in errors.

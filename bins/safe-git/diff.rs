@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use curbs::Exit;
-use curbs::cli::safe_git::Form;
+use curbs::cli::safe_git::{Form, Verb};
 use curbs::git::{path_of, records, stdout_of};
 use curbs::output::Page;
 use serde::Serialize;
@@ -141,7 +141,7 @@ fn when_empty(is_staged: bool, revisions: &[&OsStr], paths: &[&OsStr]) -> String
 pub fn plumbing(job: &Job) -> Result<Exit> {
     let found = Revisions::check(job, &job.request.operands(), Folders::Opened)?;
     let mut caveat = None;
-    if job.request.name() != "diff-tree" && !job.request.has(&["--cached"]) {
+    if job.request.verb() != Verb::DiffTree && !job.request.has(&["--cached"]) {
         job.repo.enter_submodules();
         let mut unfiltered = job.repo.unfiltered()?;
         unfiltered.doubtful.append(&mut unfiltered.unchanged);

@@ -3,7 +3,7 @@
 //! Git is told to colour file names and nothing else, which marks where each name ends.
 
 use std::collections::BTreeSet;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -16,7 +16,7 @@ use curbs::{Error, Exit};
 use crate::job::{Ended, Job};
 use crate::patch::Secrets;
 use crate::pathspecs;
-use crate::relay::{Contents, Relay, Sieve};
+use crate::relay::{Contents, Filter, Relay};
 use crate::revisions::{Folders, Revisions};
 use crate::text::unquote;
 
@@ -24,8 +24,8 @@ const NAME_START: &[u8] = b"\x1b[35m";
 const NAME_END: &[u8] = b"\x1b[m";
 const BINARY: &[u8] = b"Binary file ";
 
-pub fn run(job: &Job, pattern: Option<OsString>) -> Result<Exit> {
-    let (request, operands) = (job.request, job.request.operands());
+pub fn run(job: &Job) -> Result<Exit> {
+    let (request, operands, pattern) = (job.request, job.request.operands(), job.request.search());
     ensure!(pattern.is_some() || request.has(&["-e"]), Error::usage("grep needs a pattern"));
     let mut found = Revisions::check(job, &operands, Folders::Opened)?;
     let revisions = &operands[..found.kinds.len()];
@@ -38,10 +38,10 @@ pub fn run(job: &Job, pattern: Option<OsString>) -> Result<Exit> {
     let git = job.git(&["--color=always"]).args(request.without(&["-h", "--quiet"]).flag_args());
     let git = git.args(is_quiet.then_some("-l").filter(|_| !lists_files));
     // Git stops reading flags at its first operand.
-    let git = git.args(pattern.iter().flat_map(|pattern| [OsStr::new("-e"), pattern])).args(&operands);
+    let git = git.args(pattern.into_iter().flat_map(|pattern| [OsStr::new("-e"), pattern])).args(&operands);
     let git = git.args(request.paths.iter().flat_map(|paths| ["--".into()].into_iter().chain(paths.clone())));
 
-    let mut sieve = Matches {
+    let mut filter = Matches {
         job,
         secrets: Secrets::new(job, &found.bases),
         revisions,
@@ -55,8 +55,8 @@ pub fn run(job: &Job, pattern: Option<OsString>) -> Result<Exit> {
         withheld: BTreeSet::new(),
         any_shown: false,
     };
-    let mut relayed = Relay::new(request).run(git, &mut sieve)?;
-    pathspecs::explain(job, !sieve.any_shown && sieve.withheld.is_empty(), &mut relayed.ended)?;
+    let mut relayed = Relay::new(request).run(git, &mut filter)?;
+    pathspecs::explain(job, !filter.any_shown && filter.withheld.is_empty(), &mut relayed.ended)?;
     relayed.if_empty("no matches").finish_in(job)
 }
 
@@ -89,14 +89,14 @@ impl Matches<'_> {
         let mut paths: Vec<_> = self.revisions.iter().filter_map(after).map(read).collect();
         paths.extend(paths.is_empty().then(|| read(printed)));
         let is_linked = self.reads_worktree && self.job.is_behind_link(&without_dots(&self.base.join(&paths[0])));
-        self.is_withheld = is_linked || paths.iter().any(|path| self.secrets.cover(path));
+        self.is_withheld = is_linked || paths.iter().any(|path| self.secrets.contains(path));
         self.withheld.extend(self.is_withheld.then(|| paths.swap_remove(0)));
         self.file = printed.to_vec();
     }
 }
 
-impl Sieve for Matches<'_> {
-    fn sift(&mut self, record: &[u8], out: &mut Vec<u8>) -> Result<()> {
+impl Filter for Matches<'_> {
+    fn apply(&mut self, record: &[u8], out: &mut Vec<u8>) -> Result<()> {
         self.line.extend_from_slice(record);
         let request = self.job.request;
         // With -z a name may hold a newline, and only a list of names ends its records in NUL.
@@ -127,11 +127,11 @@ impl Sieve for Matches<'_> {
         if self.is_withheld || self.is_quiet {
             Ok(())
         } else {
-            Contents(request.form().max(Form::Text)).sift(&shown, out)
+            Contents(request.form().max(Form::Text)).apply(&shown, out)
         }
     }
 
-    fn account(&self, ended: &mut Ended) {
+    fn report_changes(&self, ended: &mut Ended) {
         if !self.withheld.is_empty() {
             let names = some_of(self.withheld.iter().map(|path| quoted(path)));
             ended.notices.push(format!("withheld as secret paths, or behind links: {names}"));

@@ -5,31 +5,41 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use curbs::cli::safe_git::Request;
+use curbs::cli::safe_git::{ReadOnly, Request, Verb};
 use curbs::files::without_dots;
-use curbs::git::{self, Repo};
+use curbs::git::{self, Repo, path_of};
 use curbs::output::{self, DEFAULT_BUDGET, Output, Page, Report, words};
+use curbs::policy::git::{GitRead, PermittedRead, lists};
 use curbs::policy::{Policy, SecretPaths};
 use curbs::process::{Ending, Spawn, Stream};
 use curbs::{Error, Exit};
 use serde::Serialize;
-
-use crate::lists;
 
 const MAX_STDERR: usize = 1 << 16;
 const MAX_WARNINGS: usize = 5;
 /// Git may say one of these and still exit as if it had answered.
 const LACKS_OBJECT: [&str; 3] = ["promisor remote", "lazy fetching", "': unable to read "];
 
+/// Only [`Job::permit`] makes one, so no subcommand can run git before the checks.
 pub struct Job<'a> {
     pub policy: &'a Policy,
     pub repo: &'a Repo,
-    pub request: &'a Request,
+    pub request: &'a ReadOnly,
+    _permit: PermittedRead,
 }
 
 impl<'a> Job<'a> {
-    pub fn new(policy: &'a Policy, repo: &'a Repo, request: &'a Request) -> Self {
-        Self { policy, repo, request }
+    /// Asks policy about the repository, and about each path that the request names.
+    pub fn permit(policy: &'a Policy, repo: &'a Repo, request: &'a ReadOnly) -> Result<Self> {
+        // The operands of `fetch` are not paths, and the `-L` of `blame` names no file.
+        let operands = request.operands_and_paths().into_iter().filter(|_| request.verb() != Verb::Fetch);
+        let ranges = request.values("-L").filter(|_| request.verb() != Verb::Blame);
+        let permit = policy.permit_git_read(&GitRead {
+            remote_urls: repo.remotes().into_iter().map(|remote| remote.url).collect(),
+            operands: operands.map(|typed| (Path::new(typed), locate(repo, Path::new(typed)))).collect(),
+            opened_files: ranges.flat_map(traced_files).map(|file| locate(repo, file)).collect(),
+        })?;
+        Ok(Self { policy, repo, request, _permit: permit })
     }
 
     pub fn budget(&self) -> usize {
@@ -39,34 +49,19 @@ impl<'a> Job<'a> {
     /// Git with the request's subcommand, then `ours`. The caller adds the request's arguments.
     pub fn git(&self, ours: &[&str]) -> Spawn {
         let git = self.repo.git_here(self.request.name().split(' ').chain(ours.iter().copied()));
-        let prints_patch = matches!(self.request.name(), "diff" | "show");
+        let prints_patch = matches!(self.request.verb(), Verb::Diff | Verb::Show);
         if prints_patch { git.meanwhile(SecretPaths::prepare).meanwhile(lists::prepare) } else { git }
     }
 
     /// Where a typed path leads without following links, relative to the top if it is below it.
     pub fn locate(&self, typed: impl AsRef<Path>) -> PathBuf {
-        let whole = without_dots(&self.repo.root().join(self.repo.prefix()).join(typed));
-        let is_top = |above: &&Path| {
-            *above == self.repo.root() || above.canonicalize().is_ok_and(|real| real == self.repo.root())
-        };
-        let below = whole
-            .strip_prefix(self.repo.root())
-            .ok()
-            .or_else(|| whole.strip_prefix(whole.ancestors().find(is_top)?).ok());
-        below.unwrap_or(&whole).to_owned()
+        locate(self.repo, typed.as_ref())
     }
 
     /// Whether a folder on the way to a path, relative to the top, has been swapped for a link.
     pub fn is_behind_link(&self, path: &Path) -> bool {
         let mut folders = path.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
         folders.any(|folder| self.repo.root().join(folder).is_symlink())
-    }
-
-    /// Refuses a secret path, given relative to the top.
-    pub fn refuse_secret(&self, path: &Path) -> Result<()> {
-        let Some(pattern) = self.policy.secret_paths().matching(path) else { return Ok(()) };
-        let message = format!("{} is withheld as a secret path (`secrets.paths`: {pattern})", git::quoted(path));
-        bail!(Error::refused(message).hint("ask the user for what you need from it"))
     }
 
     /// A safe-git command line for the same directory.
@@ -97,6 +92,22 @@ impl<'a> Job<'a> {
         ended.notices.extend(self.repo.caveats());
         print(self.request, body, ended)
     }
+}
+
+fn locate(repo: &Repo, typed: &Path) -> PathBuf {
+    let whole = without_dots(&repo.root().join(repo.prefix()).join(typed));
+    if let Ok(below) = whole.strip_prefix(repo.root()) {
+        return below.to_owned();
+    }
+    // An absolute path may reach the top through a link, such as macOS's `/tmp`.
+    let top = whole.ancestors().find(|above| above.canonicalize().is_ok_and(|real| real == repo.root()));
+    top.and_then(|top| whole.strip_prefix(top).ok()).unwrap_or(&whole).to_owned()
+}
+
+/// The FILE of `-L RANGE:FILE`. A range may hold colons too, so this gives every reading.
+fn traced_files(range: &OsStr) -> impl Iterator<Item = &Path> {
+    let bytes = range.as_encoded_bytes();
+    memchr::memchr_iter(b':', bytes).map(|colon| path_of(&bytes[colon + 1..]))
 }
 
 /// The verdict of a run of git, and what the reader must be told about it.

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use curbs::cli::safe_git::{Form, Request};
+use curbs::cli::safe_git::{Form, Request, Verb};
 use curbs::output::Page;
 use curbs::output::words::count;
 use curbs::{Error, Exit};
@@ -86,7 +86,7 @@ impl Report<'_> {
     /// The command for the commits after the first `shown`, where `--skip` can express that.
     fn next_page(&self, shown: usize) -> Option<String> {
         let request = self.job.request;
-        if request.name() != "log"
+        if request.verb() != Verb::Log
             || request.has(&["--reverse", "--follow", "-L", "-S", "-G", "--diff-filter", "--find-object"])
         {
             return None;
@@ -129,7 +129,7 @@ pub fn show(job: &Job) -> Result<Exit> {
             found.kinds.iter().all(|kind| matches!(kind, Kind::Contents | Kind::Unknown)),
             Error::refused("files and commits cannot be shown in one call").hint("make a call for each")
         );
-        // A submodule's path names a commit, whose patch would not be sifted here.
+        // A submodule's path names a commit, whose patch would not be filtered here.
         let git = job.git(&["--no-patch"]).args(job.request.operands());
         let relayed = Relay::in_form(job.request, Form::Exact).run(git, &mut Contents(Form::Exact))?;
         return relayed.if_empty("the file is empty").finish_in(job);
@@ -146,12 +146,12 @@ pub fn stash_or_reflog(job: &Job) -> Result<Exit> {
     let request = job.request;
     let shapes = ["--stat", "--shortstat", "--compact-summary", "--summary", "--dirstat", "--unified"];
     // Any flag, even one of ours, would switch `stash show` from its summary to a patch.
-    let wants_summary = request.name() == "stash show" && request.form() != Form::Exact && !request.has(&shapes);
+    let wants_summary = request.verb() == Verb::StashShow && request.form() != Form::Exact && !request.has(&shapes);
     let git = job.git(if wants_summary { &["--stat"] } else { &[] }).args(request.args());
     let relayed = Relay::new(request)
-        .walk(request.name() != "reflog show" || is_bounded(request))
+        .walk(request.verb() != Verb::ReflogShow || is_bounded(request))
         .run(git, &mut Patches::new(job, &[]))?;
-    relayed.if_empty(if request.name() == "stash list" { "no stashes" } else { "nothing to show" }).finish_in(job)
+    relayed.if_empty(if request.verb() == Verb::StashList { "no stashes" } else { "nothing to show" }).finish_in(job)
 }
 
 fn relay(job: &Job, format: &[&str], is_bounded: bool) -> Result<Exit> {
@@ -159,8 +159,8 @@ fn relay(job: &Job, format: &[&str], is_bounded: bool) -> Result<Exit> {
     let git = job.git(format).args(request.args());
     let mut relayed = Relay::new(request).walk(is_bounded).run(git, &mut Patches::new(job, &[]))?;
     pathspecs::explain(job, relayed.is_empty, &mut relayed.ended)?;
-    let mut relayed = relayed.if_empty(if request.name() == "log" { NO_COMMITS } else { "nothing to show" });
-    if request.name() == "log" && request.value("--max-count").is_none_or(|most| most != "1") {
+    let mut relayed = relayed.if_empty(if request.verb() == Verb::Log { NO_COMMITS } else { "nothing to show" });
+    if request.verb() == Verb::Log && request.value("--max-count").is_none_or(|most| most != "1") {
         relayed.ended.notices.extend(job.shallow_notice());
     }
     relayed.finish_in(job)
@@ -168,7 +168,7 @@ fn relay(job: &Job, format: &[&str], is_bounded: bool) -> Result<Exit> {
 
 fn compact(job: &Job, is_bounded: bool) -> Result<Exit> {
     let request = job.request;
-    let is_show = request.name() == "show";
+    let is_show = request.verb() == Verb::Show;
     let mut detail = Detail {
         body: is_show || request.has(&PATCH_FLAGS) || request.has(&["--grep"]),
         refs: request.has(&["--decorate", "--all", "--branches", "--remotes", "--tags", "--simplify-by-decoration"])

@@ -3,53 +3,60 @@
 use std::io::{IsTerminal, Read};
 
 use anyhow::{Result, ensure};
-use curbs::cli::safe_git::Form;
+use curbs::cli::safe_git::{Form, Verb};
 use curbs::git::stdout_of;
 use curbs::process::Spawn;
 use curbs::{Error, Exit};
 
 use crate::job::Job;
-use crate::relay::{Contents, Messages, Names, Relay, Sieve, Urls};
+use crate::relay::{Contents, Filter, Messages, Names, Relay, Urls};
 use crate::revisions::{Folders, Kind, Revisions};
 
 const MAX_STDIN: u64 = 64 << 20;
 
-pub fn run(job: &Job) -> Result<Exit> {
-    let request = job.request;
-    let name = request.name();
-    let lists_refs = matches!(name, "branch" | "tag") && !request.has(&["--show-current"]);
-    let ours: &[_] = match name {
+pub fn names(job: &Job) -> Result<Exit> {
+    run(job, &mut Names)
+}
+
+pub fn urls(job: &Job) -> Result<Exit> {
+    run(job, &mut Urls::default())
+}
+
+pub fn messages(job: &Job) -> Result<Exit> {
+    run(job, &mut Messages::default())
+}
+
+fn run(job: &Job, filter: &mut dyn Filter) -> Result<Exit> {
+    use Verb::*;
+    let (request, verb) = (job.request, job.request.verb());
+    let lists_refs = matches!(verb, Branch | Tag) && !request.has(&["--show-current"]);
+    let added_flags: &[_] = match verb {
         _ if lists_refs => &["--list"],
         // With no revision it would wait for a log on stdin.
-        "shortlog" => &["--default", "HEAD"],
+        Shortlog => &["--default", "HEAD"],
         _ => &[],
     };
-    let mut sieve: Box<dyn Sieve> = match name {
-        "ls-files" | "ls-tree" | "check-ignore" | "check-attr" | "rev-parse" => Box::new(Names),
-        "remote" | "remote get-url" => Box::new(Urls::default()),
-        _ => Box::new(Messages::default()),
-    };
-    let git = with_input(job, job.git(ours).args(request.args()))?;
-    let mut relayed = Relay::new(request).run(git, &mut *sieve)?;
-    let why_empty = match name {
-        "branch" if !lists_refs => Some("HEAD is detached"),
-        "branch" => Some("no branches match"),
-        "tag" => Some("no tags match"),
-        "remote" => Some("no remotes"),
-        "for-each-ref" | "show-ref" => Some("no refs match"),
-        "ls-files" | "ls-tree" => Some("no files match"),
-        "rev-list" | "shortlog" | "cherry" => Some("no commits match"),
-        "check-ignore" => Some("not ignored"),
-        "merge-base" if !request.has(&["--is-ancestor"]) => Some("no common ancestor"),
+    let git = with_input(job, job.git(added_flags).args(request.args()))?;
+    let mut relayed = Relay::new(request).run(git, filter)?;
+    let why_empty = match verb {
+        Branch if !lists_refs => Some("HEAD is detached"),
+        Branch => Some("no branches match"),
+        Tag => Some("no tags match"),
+        Remote => Some("no remotes"),
+        ForEachRef | ShowRef => Some("no refs match"),
+        LsFiles | LsTree => Some("no files match"),
+        RevList | Shortlog | Cherry => Some("no commits match"),
+        CheckIgnore => Some("not ignored"),
+        MergeBase if !request.has(&["--is-ancestor"]) => Some("no common ancestor"),
         _ => None,
     };
     if let Some(why) = why_empty {
         relayed = relayed.if_empty(why);
     }
-    if matches!(name, "rev-list" | "shortlog") || name == "merge-base" && relayed.ended.exit == Exit::No {
+    if matches!(verb, RevList | Shortlog) || verb == MergeBase && relayed.ended.exit == Exit::No {
         relayed.ended.notices.extend(job.shallow_notice());
     }
-    if name == "ls-files" && request.has(&["--modified"]) {
+    if verb == LsFiles && request.has(&["--modified"]) {
         let mut unfiltered = job.repo.unfiltered()?;
         unfiltered.doubtful.append(&mut unfiltered.unchanged);
         relayed.ended.notices.extend(unfiltered.caveat());
@@ -67,12 +74,12 @@ pub fn cat_file(job: &Job) -> Result<Exit> {
     let object = &operands[operands.len().saturating_sub(1)..];
     let is_file = Revisions::check(job, object, Folders::Listed)?.kinds == [Kind::Contents];
     // `cat-file tree COMMIT` prints a tree's binary form.
-    let mut sieve: Box<dyn Sieve> = if is_file || operands.first().is_some_and(|word| *word == "tree") {
+    let mut filter: Box<dyn Filter> = if is_file || operands.first().is_some_and(|word| *word == "tree") {
         Box::new(Contents(Form::Exact))
     } else {
         Box::new(Messages::default())
     };
-    Relay::new(request).run(git, &mut *sieve)?.if_empty("the object is empty").finish_in(job)
+    Relay::new(request).run(git, &mut *filter)?.if_empty("the object is empty").finish_in(job)
 }
 
 /// Git's own `--dirty` rewrites the index, so the mark is added here.

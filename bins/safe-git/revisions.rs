@@ -183,22 +183,22 @@ impl Checker<'_> {
             ("tag", "commit") => Kind::Tag,
             (_, "commit") => Kind::Commit,
             (_, "tree") if is_listed => Kind::Contents,
-            ("blob", _) if is_listed && self.has_only_innocent_names(&rev)? => Kind::Contents,
-            _ => bail!(pathless(&rev)),
+            ("blob", _) if is_listed && self.has_no_secret_name(&rev)? => Kind::Contents,
+            _ => bail!(refuse_object_without_path(&rev)),
         };
         let Some(path) = self.path(name) else { return Ok(kind) };
-        ensure!(!name.hides_an_id(), pathless(&String::from_utf8_lossy(name.whole)));
+        ensure!(!name.hides_an_id(), refuse_object_without_path(&String::from_utf8_lossy(name.whole)));
         match self.type_of(name.whole) {
             "missing" if name.rev.is_empty() => return Ok(Kind::Unknown),
             "tree" | "missing" => {}
-            _ => self.job.refuse_secret(&path)?,
+            _ => self.job.policy.refuse_secret_file(&path)?,
         }
         self.bases.push(path);
         Ok(Kind::Contents)
     }
 
     /// Looks for the paths that a blob had in the last commit to add or remove it.
-    fn has_only_innocent_names(&self, blob: &str) -> Result<bool> {
+    fn has_no_secret_name(&self, blob: &str) -> Result<bool> {
         let find = format!("--find-object={blob}");
         let names = self.job.repo.read([
             "log",
@@ -211,7 +211,7 @@ impl Checker<'_> {
             "-z",
             &find,
         ])?;
-        records(&names).try_for_each(|name| self.job.refuse_secret(path_of(name)))?;
+        records(&names).try_for_each(|name| self.job.policy.refuse_secret_file(path_of(name)))?;
         Ok(records(&names).next().is_some())
     }
 }
@@ -220,7 +220,7 @@ fn peeled(rev: &[u8]) -> Vec<u8> {
     [rev, b"^{}"].concat()
 }
 
-fn pathless(name: &str) -> Error {
+fn refuse_object_without_path(name: &str) -> Error {
     Error::refused(format!("{name} names a file or folder without its path, so secrets could not be withheld"))
         .hint("name it as COMMIT:PATH")
 }

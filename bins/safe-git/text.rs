@@ -8,7 +8,7 @@ use curbs::git::path_of;
 use curbs::output::{clean, defuse, visible};
 
 /// File contents for reading. What cannot be seen is spelled out, as it may be the very change.
-pub fn spelled(bytes: &[u8]) -> String {
+pub fn visible_text(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text += &visible(chunk.valid());

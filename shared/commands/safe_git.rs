@@ -1,10 +1,9 @@
 //! The row of safe-git.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::Row;
-use crate::Error;
-use crate::cli::safe_git::{self, Request};
+use crate::cli::safe_git::{self, ReadOnly};
 use crate::policy::Policy;
 
 pub const ROW: Row = Row {
@@ -22,20 +21,7 @@ pub const ROW: Row = Row {
 fn check_arguments(policy: &Policy, arguments: &[String]) -> Result<()> {
     let request = safe_git::parse(arguments.iter().map(Into::into))?;
     super::check_dir(policy, request.dir.as_deref())?;
-    ensure!(!would_write(&request), Error::refused("with these operands git would write, and safe-git only reads"));
-    if matches!(request.name(), "fetch" | "clone" | "ls-remote") {
-        policy.check_git_network()?;
-    }
-    Ok(())
-}
-
-/// Whether git would take the operands as something to create or set.
-fn would_write(request: &Request) -> bool {
-    match request.name() {
-        "branch" | "tag" => !request.operands().is_empty() && !request.has(&["--list"]),
-        "config" | "symbolic-ref" => request.operands().len() > 1,
-        _ => false,
-    }
+    ReadOnly::check(policy, request).map(drop)
 }
 
 #[cfg(test)]

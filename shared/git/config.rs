@@ -12,7 +12,7 @@ use crate::process::Spawn;
 const MAX_FILE: u64 = 16 << 20;
 /// Two parsers can be made to disagree. So git itself reads a repository's config that has one of
 /// these words, without which it can name no program, other file or other working tree.
-const DELICATE_WORDS: [&str; 6] = ["filter", "hook", "include", "worktree", "file", "insteadof"];
+const RISKY_WORDS: [&str; 6] = ["filter", "hook", "include", "worktree", "file", "insteadof"];
 
 #[derive(Clone, Debug)]
 pub struct Setting {
@@ -38,7 +38,7 @@ impl Config {
             if files::open(file)?.is_some() {
                 let text = files::read_text(file, MAX_FILE).ok().flatten();
                 let text = text.map(|text| text.to_ascii_lowercase().replace("filemode", ""));
-                plain &= text.is_some_and(|text| !DELICATE_WORDS.iter().any(|word| text.contains(word)));
+                plain &= text.is_some_and(|text| !RISKY_WORDS.iter().any(|word| text.contains(word)));
             }
         }
         let files = git.config_files().iter().map(|file| (file.as_path(), false)).chain([(own[0].as_path(), true)]);

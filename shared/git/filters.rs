@@ -50,7 +50,11 @@ impl Repo {
         for (entry, pointer) in entries.into_iter().zip(self.small_blobs(&ids)?) {
             let same =
                 entry.xy == " M" && !entry.mode_changed && matches_pointer(&self.root().join(&entry.path), &pointer);
-            if same { &mut found.unchanged } else { &mut found.doubtful }.push(entry.path);
+            if same {
+                found.unchanged.push(entry.path);
+            } else {
+                found.doubtful.push(entry.path);
+            }
         }
         Ok(found)
     }

@@ -10,6 +10,8 @@ mod layout;
 mod sandbox;
 mod status;
 mod submodules;
+#[doc(hidden)]
+pub mod transport;
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
@@ -23,6 +25,8 @@ pub use config::{Config, Setting};
 pub use filters::Unfiltered;
 pub use harden::{Git, disarmed};
 pub use status::{Entry, Operation, Status, Upstream, lossy, lossy_if_any};
+
+pub use crate::text::quoted;
 
 use crate::Error;
 use crate::policy::{Policy, Remote};
@@ -232,6 +236,12 @@ pub fn failure(code: Option<i32>, stderr: &[u8]) -> Error {
     }
 }
 
+/// Whether a name, or a pattern of names, can stand on one side of a refspec and mean only itself.
+#[doc(hidden)]
+pub fn is_plain_ref_name(name: &str) -> bool {
+    !name.contains(|c: char| c.is_control() || " :^~?[\\".contains(c)) && !name.contains("..") && !name.starts_with('+')
+}
+
 /// The path that git printed as these bytes.
 pub fn path_of(bytes: &[u8]) -> &Path {
     Path::new(OsStr::from_bytes(bytes))
@@ -240,21 +250,4 @@ pub fn path_of(bytes: &[u8]) -> &Path {
 /// The records of `-z` output.
 pub fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     output.split(|&byte| byte == 0).filter(|record| !record.is_empty())
-}
-
-/// A path as one unambiguous line: in git's C-style quotes if it has a control character, a quote
-/// or bytes that are not UTF-8.
-pub fn quoted(path: &Path) -> String {
-    let bytes = path.as_os_str().as_bytes();
-    let mut text = String::new();
-    for chunk in bytes.utf8_chunks() {
-        for c in chunk.valid().chars() {
-            match c {
-                '"' | '\\' | '\n' | '\t' | '\r' => text.extend(c.escape_default()),
-                _ => text += &crate::text::visible(c.encode_utf8(&mut [0; 4])),
-            }
-        }
-        text.extend(chunk.invalid().iter().map(|byte| format!("\\{byte:03o}")));
-    }
-    if text.as_bytes() == bytes { text } else { format!("\"{text}\"") }
 }

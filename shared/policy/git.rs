@@ -1,5 +1,8 @@
 //! `[git]`: how git is run, and what safe-git may reach on the network.
 
+#[doc(hidden)]
+pub mod lists;
+
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -8,6 +11,7 @@ use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
 use super::{Policy, Remote};
+use crate::text::quoted;
 use crate::{Error, files};
 
 const TIMEOUT_SECONDS: u64 = 60;
@@ -48,7 +52,55 @@ impl CloneTarget {
     }
 }
 
+/// Permission to read a repository with git.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct PermittedRead(());
+
+/// What a read of a repository would reach.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct GitRead<'a> {
+    pub remote_urls: Vec<String>,
+    /// Each operand as it was typed, and where it leads: a relative path if that is inside the repository.
+    pub operands: Vec<(&'a Path, PathBuf)>,
+    /// Files whose contents a flag asks for, relative to the top.
+    pub opened_files: Vec<PathBuf>,
+}
+
 impl Policy {
+    /// Refuses a repository outside `orgs`, an operand outside the repository, and a secret file.
+    #[doc(hidden)]
+    pub fn permit_git_read(&self, read: &GitRead) -> Result<PermittedRead> {
+        if self.limits_orgs() {
+            self.check_remotes(read.remote_urls.iter().map(String::as_str))?;
+        }
+        // Given a path outside the repository, `diff` compares any two files.
+        for (typed, located) in &read.operands {
+            ensure!(
+                located.is_relative(),
+                Error::refused(format!("{} is outside the repository", quoted(typed)))
+                    .hint("use -C DIR for another repository; `safe-git changes` shows untracked files")
+            );
+        }
+        read.opened_files.iter().try_for_each(|file| self.refuse_secret_file(file))?;
+        Ok(PermittedRead(()))
+    }
+
+    /// Refuses a secret path, given relative to the top of the repository.
+    #[doc(hidden)]
+    pub fn refuse_secret_file(&self, path: &Path) -> Result<()> {
+        let Some(pattern) = self.secret_paths().matching(path) else { return Ok(()) };
+        let message = format!("{} is withheld as a secret path (`secrets.paths`: {pattern})", quoted(path));
+        bail!(Error::refused(message).hint("ask the user for what you need from it"))
+    }
+
+    /// Whether the value of a git config key may be shown.
+    #[doc(hidden)]
+    pub fn is_harmless_git_config(&self, key: &str) -> bool {
+        lists::is_harmless_config(key)
+    }
+
     /// How long one local run of git may take.
     pub fn git_timeout(&self) -> Duration {
         Duration::from_secs(self.user.git.timeout_seconds.map_or(TIMEOUT_SECONDS, NonZeroU64::get))

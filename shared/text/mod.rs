@@ -3,7 +3,9 @@
 mod clean;
 mod ends;
 pub mod fit;
+mod path;
 pub mod words;
 
 pub use clean::{clean, defuse, visible};
 pub use ends::Ends;
+pub use path::quoted;

@@ -13,7 +13,7 @@ use serde::Serialize;
 use crate::job::{Body, Ended, Job};
 use crate::patch::{Collector, FileDiff, Section, lay_out};
 use crate::pathspecs;
-use crate::text::spelled;
+use crate::text::visible_text;
 
 /// As much of a file as git looks at to call it binary.
 const BINARY_PROBE: usize = 8000;
@@ -111,7 +111,7 @@ fn read_untracked(job: &Job, path: PathBuf, allowance: &mut usize) -> FileDiff {
     } else if !was_read || size > limit {
         file.hunks_left_out = 1;
     } else {
-        let lines: String = spelled(&bytes).lines().map(|line| format!("+{line}\n")).collect();
+        let lines: String = visible_text(&bytes).lines().map(|line| format!("+{line}\n")).collect();
         let ending = if bytes.ends_with(b"\n") { "" } else { "\\ No newline at end of file\n" };
         file.added = lines.lines().count();
         file.hunks.push(format!("@@ -0,0 +1,{} @@\n{lines}{ending}", file.added));

@@ -15,7 +15,7 @@ use serde::Serialize;
 use crate::history::{self, Commit, Detail};
 use crate::job::{Body, Ended, Job};
 use crate::pathspecs;
-use crate::text::spelled;
+use crate::text::visible_text;
 
 const MAX_FILE: u64 = 16 << 20;
 const MAX_COMMITS: usize = 5;
@@ -74,13 +74,14 @@ impl Body for Report<'_> {
             side.more.iter().for_each(|command| page.cut(format!("older commits of {name}"), command));
         }
         let titles: Vec<_> = self.files.iter().map(Conflicted::title).collect();
-        let mut for_titles: usize = titles.iter().map(|title| title.len() + 1).sum();
+        let mut room_for_titles: usize = titles.iter().map(|title| title.len() + 1).sum();
         let mut left_out = Vec::new();
         for (file, title) in self.files.iter().zip(titles) {
-            for_titles -= title.len() + 1;
+            room_for_titles -= title.len() + 1;
             page.line(title);
             for text in file.regions.iter().map(Region::text) {
-                if text.len() + for_titles + self.job.budget().min(1600) / 8 > page.room() || !page.try_line(text) {
+                if text.len() + room_for_titles + self.job.budget().min(1600) / 8 > page.room() || !page.try_line(text)
+                {
                     left_out.push(&file.path);
                 }
             }
@@ -265,9 +266,9 @@ fn parse_regions(text: &[u8]) -> Vec<Region> {
             (b'=', b'>', true) => {
                 regions.extend(open.take().map(|(region, ..)| Region { last_line: index + 1, ..region }))
             }
-            (b'<', ..) => region.ours += &spelled(line),
-            (b'|', ..) => *region.base.get_or_insert_default() += &spelled(line),
-            _ => region.theirs += &spelled(line),
+            (b'<', ..) => region.ours += &visible_text(line),
+            (b'|', ..) => *region.base.get_or_insert_default() += &visible_text(line),
+            _ => region.theirs += &visible_text(line),
         }
     }
     regions

@@ -13,7 +13,7 @@ use crate::history::{self, Commit, Detail};
 use crate::job::{Body, Job};
 use crate::patch::Collector;
 use crate::pathspecs;
-use crate::text::spelled;
+use crate::text::visible_text;
 
 const MAX_LINES_PER_COMMIT: usize = 6;
 const MAX_LINE: usize = 200;
@@ -79,17 +79,17 @@ fn describe(commit: &Commit) -> (String, usize) {
     (format!("{}\n{}", commit.line(Detail::default()), lines.join("\n")), left)
 }
 
-pub fn when(job: &Job, sought: Option<OsString>) -> Result<Exit> {
-    let Some(sought) = sought.filter(|text| !text.is_empty()) else {
+pub fn when(job: &Job) -> Result<Exit> {
+    let Some(sought) = job.request.search().filter(|text| !text.is_empty()) else {
         bail!(Error::usage("when needs a string").hint("one that starts with - goes after --"));
     };
-    let search: OsString = ["-S".as_ref(), &*sought].into_iter().collect();
+    let search: OsString = ["-S".as_ref(), sought].into_iter().collect();
     let git = job.repo.git_here(["log", "--patch", "--unified=0", "--root"]).args(history::FORMAT).args([&search]);
-    let patches = Collector::new(job, &[]).only_lines_with(spelled(sought.as_encoded_bytes()));
+    let patches = Collector::new(job, &[]).only_lines_with(visible_text(sought.as_encoded_bytes()));
     let (commits, mut ended) =
         history::read_with(job, patches, git.args(job.request.args()), |commit| describe(commit).0.len())?;
 
-    let grep = job.repo.git_here(["grep", "-l", "-z", "--full-name", "-F", "-e"]).args([&*sought, OsStr::new("--")]);
+    let grep = job.repo.git_here(["grep", "-l", "-z", "--full-name", "-F", "-e"]).args([sought, OsStr::new("--")]);
     let paths = job.request.paths.clone().filter(|paths| !paths.is_empty()).unwrap_or_else(|| vec![":/".into()]);
     let listing = grep.args(paths).capture()?.stdout;
     let now = records(&listing).map(path_of).filter(|path| !job.is_behind_link(path)).map(quoted).collect();

@@ -3,14 +3,13 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use curbs::cli::safe_git::Request;
-use curbs::git::{Config, stdout_of};
+use curbs::cli::safe_git::ReadOnly;
+use curbs::git::transport::Transport;
 use curbs::output::Page;
 use curbs::policy::Policy;
 use curbs::{Error, Exit};
 use serde::Serialize;
 
-use super::Transport;
 use crate::job::{self, Body, Ended};
 
 #[derive(Serialize)]
@@ -25,7 +24,7 @@ impl Body for Report {
     }
 }
 
-pub fn clone(policy: &Policy, request: &Request) -> Result<Exit> {
+pub fn clone(policy: &Policy, request: &ReadOnly) -> Result<Exit> {
     let transport = Transport::new(policy, None)?;
     let (name, dir) = match request.operands_and_paths()[..] {
         [name] => (name, None),
@@ -33,15 +32,9 @@ pub fn clone(policy: &Policy, request: &Request) -> Result<Exit> {
         _ => bail!(Error::usage("clone takes ORG/REPO, and optionally a folder")),
     };
     let source = transport.permit(&url_of(policy, &name.to_string_lossy())?)?;
-    let target = policy.permit_clone(&source.permit, dir)?;
+    let target = policy.permit_clone(source.permit(), dir)?;
+    transport.clone_into(&source, &target, &request.flag_args())?;
     let target = target.path();
-
-    let fixed = ["clone", "--quiet", "--no-checkout", "--template=", "--no-recurse-submodules"];
-    let git = transport.git_in(Path::new("/"), &transport.config, &[]).args(fixed).args(request.flag_args());
-    stdout_of(git.args(["--", &source.url]).args([target]).capture()?)?;
-    // The user's config may add filters for this folder alone, so it is read again there.
-    let config = Config::ask(transport.bare(target))?;
-    stdout_of(transport.git_in(target, &config, &[]).args(["reset", "--quiet", "--hard"]).capture()?)?;
 
     let mut ended = Ended::default();
     let attributes = curbs::files::read_text(&target.join(".gitattributes"), 1 << 20).ok().flatten();
@@ -51,7 +44,7 @@ pub fn clone(policy: &Policy, request: &Request) -> Result<Exit> {
     ended.notices.extend(target.join(".gitmodules").exists().then(|| "submodules were not cloned".to_owned()));
     job::print(
         request,
-        Report { location: source.permit.remote().to_string(), path: target.display().to_string() },
+        Report { location: source.permit().remote().to_string(), path: target.display().to_string() },
         ended,
     )
 }

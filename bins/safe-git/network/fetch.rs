@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use anyhow::{Result, ensure};
-use curbs::git::{NamedRemote, Repo, stdout_of};
+use curbs::git::transport::{REMOTE, Source, Transport, choose_remote};
+use curbs::git::{NamedRemote, Repo, is_plain_ref_name, stdout_of};
 use curbs::output::Page;
 use curbs::{Error, Exit, files};
 use serde::Serialize;
 
-use super::{Source, Transport, choose_remote};
 use crate::job::{Body, Ended, Job};
 
 const LIST_REFS: [&str; 2] = ["for-each-ref", "--format=%(objectname) %(refname) %(symref)"];
@@ -79,7 +79,6 @@ impl Update {
 
 pub fn fetch(job: &Job) -> Result<Exit> {
     let (request, operands) = (job.request, job.request.operands_and_paths());
-    job.policy.check_git_network()?;
     let remotes = if request.has(&["--all"]) {
         ensure!(operands.is_empty(), Error::usage("--all takes no remote"));
         job.repo.remotes()
@@ -103,7 +102,7 @@ pub fn fetch(job: &Job) -> Result<Exit> {
         let updates = fetch_one(job, &transport, &source, remote, &branches)?;
         report.fetched.push(Fetched {
             remote: remote.name.clone(),
-            location: source.permit.remote().to_string(),
+            location: source.permit().remote().to_string(),
             updates,
         });
     }
@@ -136,15 +135,15 @@ fn fetch_one(
         fs::write(transport.path().join("shallow"), shallow)?;
     }
 
-    let mut settings = vec![("remote.curbs.url", &*source.url), ("fetch.prune", "false"), ("fetch.pruneTags", "false")];
+    let mut settings = vec![("fetch.prune", "false"), ("fetch.pruneTags", "false")];
+    let (promisor, filter_key) = (format!("remote.{REMOTE}.promisor"), format!("remote.{REMOTE}.partialCloneFilter"));
     if let Some(filter) = repo.config().get(&format!("remote.{}.partialCloneFilter", remote.name)) {
-        settings.extend([("remote.curbs.promisor", "true"), ("remote.curbs.partialCloneFilter", filter)]);
+        settings.extend([(&*promisor, "true"), (&*filter_key, filter)]);
     }
-    let git = || transport.git(&settings).env("GIT_OBJECT_DIRECTORY", repo.common_dir().join("objects"));
+    let git = || transport.git(source, &settings).env("GIT_OBJECT_DIRECTORY", repo.common_dir().join("objects"));
     // The scratch repository must never collect garbage: it does not know all that is in use.
     let fixed = ["fetch", "--no-auto-gc", "--no-write-fetch-head", "--no-recurse-submodules"];
-    let fetch =
-        git().args(fixed).args(request.without(&["--all", "--tags"]).flag_args()).args(["curbs"]).args(refspecs);
+    let fetch = git().args(fixed).args(request.without(&["--all", "--tags"]).flag_args()).args([REMOTE]).args(refspecs);
     stdout_of(fetch.capture()?)?;
     let after = parse_refs(&stdout_of(git().args(LIST_REFS).capture()?)?);
 
@@ -168,11 +167,6 @@ fn fetch_one(
 
 /// One refspec for each branch asked for, or else for each that the remote is set up to track.
 fn refspecs(repo: &Repo, remote: &str, branches: &[String]) -> Result<Vec<String>> {
-    let is_plain = |name: &str| {
-        !name.contains(|c: char| c.is_control() || " :^~?[\\".contains(c))
-            && !name.contains("..")
-            && !name.starts_with('+')
-    };
     let configured = repo.config().all(&format!("remote.{remote}.fetch"));
     let tracked = configured
         .filter_map(|setting| setting.value.trim_start_matches('+').split_once(':')?.0.strip_prefix("refs/heads/"));
@@ -181,7 +175,7 @@ fn refspecs(repo: &Repo, remote: &str, branches: &[String]) -> Result<Vec<String
     names.extend(names.is_empty().then_some("*"));
     let refspec = |name: &str| {
         ensure!(
-            is_plain(name) && is_plain(remote) && !remote.contains('*'),
+            is_plain_ref_name(name) && is_plain_ref_name(remote) && !remote.contains('*'),
             Error::refused(format!("`{name}` is not a branch name, and fetch builds its own refspecs"))
                 .hint(format!("try `safe-git fetch {remote} BRANCH`, which moves {remote}/BRANCH"))
         );

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use curbs::git::quoted;
 use curbs::lines::Lines;
+use curbs::policy::git::lists;
 use curbs::process::Spawn;
 use serde::Serialize;
 
 use super::scan::{Header, Part, Scanner};
 use crate::job::{self, Ended, Job};
-use crate::lists;
-use crate::text::spelled;
+use crate::text::visible_text;
 
 /// How many budgets' worth of hunks are kept to choose from, and how many of those may be generated.
 const KEPT_BUDGETS: usize = 64;
@@ -116,7 +116,7 @@ impl<'a> Collector<'a> {
             self.is_generated = self.held > self.budget && lists::is_generated(&self.scanner.file.path);
         }
         let Some(file) = self.files.last_mut().filter(|_| part != Part::Other) else {
-            self.summary.extend((!line.is_empty() && line != b"---").then(|| spelled(line)));
+            self.summary.extend((!line.is_empty() && line != b"---").then(|| visible_text(line)));
             return;
         };
         match part {
@@ -132,7 +132,7 @@ impl<'a> Collector<'a> {
             file.hunks_left_out += usize::from(part == Part::HunkStart);
             return;
         }
-        let text = spelled(line) + "\n";
+        let text = visible_text(line) + "\n";
         if let Some(sought) = &self.sought {
             match part {
                 Part::HunkStart => drop(file.hunks.pop_if(|hunk| hunk.lines().count() == 1)),

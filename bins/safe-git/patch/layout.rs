@@ -6,9 +6,9 @@ use std::path::Path;
 
 use curbs::output::Page;
 use curbs::output::words::count;
+use curbs::policy::git::lists::is_generated;
 
 use super::FileDiff;
-use crate::lists::is_generated;
 
 /// Room kept for the mark on a file that is not shown whole.
 const MARK_ROOM: usize = 24;

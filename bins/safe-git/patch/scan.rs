@@ -25,7 +25,7 @@ impl<'a> Secrets<'a> {
         Self { paths: job.policy.secret_paths(), bases }
     }
 
-    pub fn cover(&self, printed: &Path) -> bool {
+    pub fn contains(&self, printed: &Path) -> bool {
         self.bases.iter().any(|base| {
             // `--relative=.e` strips text, not a folder.
             let glued: PathBuf =
@@ -160,7 +160,7 @@ impl<'a> Scanner<'a> {
             _ => (State::Outside, Part::Other),
         };
         if part == Part::HunkStart && matches!(self.state, State::Header) {
-            self.file.withheld = self.file.from.iter().chain([&self.file.path]).any(|path| self.secrets.cover(path));
+            self.file.withheld = self.file.from.iter().chain([&self.file.path]).any(|path| self.secrets.contains(path));
         }
         self.state = state;
         part

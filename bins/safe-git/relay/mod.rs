@@ -1,6 +1,6 @@
-//! Passes git's own output on as it comes, through a sieve that takes out what may not be shown.
+//! Passes git's own output on as it comes, through a filter that takes out what may not be shown.
 
-mod sieves;
+mod filters;
 
 use anyhow::Result;
 use curbs::Exit;
@@ -10,7 +10,7 @@ use curbs::output::{self, DEFAULT_BUDGET, Output, Page, Redactor, Report, Verbat
 use curbs::process::Spawn;
 use serde::Serialize;
 
-pub use sieves::{Contents, Messages, Names, Patches, Urls};
+pub use filters::{Contents, Messages, Names, Patches, Urls};
 
 use crate::job::{self, Ended, Job};
 
@@ -22,11 +22,11 @@ const READ_AHEAD: usize = 8 << 10;
 const MAX_JSON: usize = 64 << 20;
 
 /// Changes git's output one record at a time. A record ends in a newline or a NUL.
-pub trait Sieve {
-    fn sift(&mut self, record: &[u8], out: &mut Vec<u8>) -> Result<()>;
+pub trait Filter {
+    fn apply(&mut self, record: &[u8], out: &mut Vec<u8>) -> Result<()>;
 
     /// Says what was changed.
-    fn account(&self, _ended: &mut Ended) {}
+    fn report_changes(&self, _ended: &mut Ended) {}
 
     /// Whether the output was a file or a patch, which someone may save as the original.
     fn is_original(&self) -> bool {
@@ -34,7 +34,7 @@ pub trait Sieve {
     }
 
     /// Whether it never changes anything, so that output need not be split into records.
-    fn is_open(&self) -> bool {
+    fn changes_nothing(&self) -> bool {
         false
     }
 }
@@ -75,30 +75,30 @@ impl<'a> Relay<'a> {
         Self { is_walk: true, ..self }
     }
 
-    pub fn run(self, git: Spawn, sieve: &mut dyn Sieve) -> Result<Relayed<'a>> {
-        self.pump(sieve, |take| job::stream(git, take))
+    pub fn run(self, git: Spawn, filter: &mut dyn Filter) -> Result<Relayed<'a>> {
+        self.pass_on(filter, |take| job::stream(git, take))
     }
 
     /// Relays output that is already in hand.
-    pub fn send(self, output: &[u8], sieve: &mut dyn Sieve) -> Result<Relayed<'a>> {
-        self.pump(sieve, |take| take(output).map(|_| Ended::default()))
+    pub fn send(self, output: &[u8], filter: &mut dyn Filter) -> Result<Relayed<'a>> {
+        self.pass_on(filter, |take| take(output).map(|_| Ended::default()))
     }
 
-    fn pump(
+    fn pass_on(
         self,
-        sieve: &mut dyn Sieve,
+        filter: &mut dyn Filter,
         source: impl FnOnce(&mut dyn FnMut(&[u8]) -> Result<bool>) -> Result<Ended>,
     ) -> Result<Relayed<'a>> {
         let notice_room = if self.form == Form::Exact { 0 } else { NOTICE_ROOM + rerun_without_budget().len() };
         let mut out = Verbatim::new(self.budget.saturating_sub(notice_room));
-        let (mut partial, mut sifted, mut json, mut is_empty) = (Vec::new(), Vec::new(), Vec::new(), true);
+        let (mut partial, mut filtered, mut json, mut is_empty) = (Vec::new(), Vec::new(), Vec::new(), true);
         // An empty chunk marks the end.
         let mut take = |chunk: &[u8]| {
-            sifted.clear();
-            if !sieve.is_open() {
-                split(&mut partial, chunk, |record| sieve.sift(record, &mut sifted))?;
+            filtered.clear();
+            if !filter.changes_nothing() {
+                split(&mut partial, chunk, |record| filter.apply(record, &mut filtered))?;
             }
-            let ready = if sieve.is_open() { chunk } else { &sifted };
+            let ready = if filter.changes_nothing() { chunk } else { &filtered };
             is_empty &= ready.is_empty();
             if self.request.output.json {
                 json.extend_from_slice(ready);
@@ -115,10 +115,10 @@ impl<'a> Relay<'a> {
         let mut redactor = Redactor::default();
         let json = redactor.bytes(&json).into_owned();
         written.redacted += redactor.found();
-        sieve.account(&mut ended);
+        filter.report_changes(&mut ended);
         if written.redacted > 0 {
             ended.notices.push(format!("{} replaced by [redacted]", count(written.redacted, "secret")));
-            if sieve.is_original() {
+            if filter.is_original() {
                 ended.exit = Exit::Refused;
             }
         }

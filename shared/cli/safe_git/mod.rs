@@ -5,6 +5,7 @@
 
 mod flags;
 mod parse;
+mod read_only;
 mod refusals;
 mod request;
 mod subcommands;
@@ -14,7 +15,11 @@ use std::collections::HashSet;
 use clap::{Arg, ArgAction, Args, Command, ValueHint};
 
 pub use parse::parse;
+#[doc(hidden)]
+pub use read_only::{ConfigQuery, ReadOnly};
 pub use request::Request;
+#[doc(hidden)]
+pub use subcommands::Verb;
 pub use subcommands::{SUBCOMMANDS, Subcommand};
 
 use super::OutputFlags;
@@ -91,12 +96,12 @@ impl Subcommand {
 
     fn define(&self, command: Command) -> Command {
         let mut command = command.about(self.about).disable_help_flag(true);
-        let mut taken = HashSet::new();
+        let mut defined = HashSet::new();
         for flag in self.flags() {
-            if flag.names().all(|name| !taken.contains(name)) {
+            if flag.names().all(|name| !defined.contains(name)) {
                 command = command.arg(define_flag(flag));
             }
-            taken.extend(flag.names());
+            defined.extend(flag.names());
         }
         if !self.operands.is_empty() {
             command = command.arg(

@@ -8,22 +8,23 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 
 use super::request::Word;
-use super::{Flag, Form, Request, SUBCOMMANDS, Subcommand, Takes, refusals};
+use super::{Flag, Form, Request, SUBCOMMANDS, Subcommand, Takes, Verb, refusals};
 use crate::Error;
 use crate::cli::OutputFlags;
 
 /// Git's own options that change nothing here.
-const IDLE_OPTIONS: [&str; 6] = ["--no-pager", "-P", "--paginate", "-p", "--no-optional-locks", "--no-lazy-fetch"];
+const IGNORED_OPTIONS: [&str; 6] = ["--no-pager", "-P", "--paginate", "-p", "--no-optional-locks", "--no-lazy-fetch"];
 /// Likewise the starts of `-c` settings.
-const IDLE_SETTINGS: [&str; 3] = ["core.pager=", "pager.", "color."];
+const IGNORED_SETTINGS: [&str; 3] = ["core.pager=", "pager.", "color."];
 /// What `reflog` can do besides `show`.
-const REFLOG_VERBS: [&str; 6] = ["expire", "delete", "drop", "write", "exists", "list"];
+const REFLOG_ACTIONS: [&str; 6] = ["expire", "delete", "drop", "write", "exists", "list"];
 
 /// Parses the arguments after the program's name. Help and the version come back as clap's error.
 pub fn parse(args: impl IntoIterator<Item = OsString>) -> Result<Request> {
     let mut parser = Parser { rest: args.into_iter().collect(), dir: None, output: OutputFlags::default() };
     ensure!(!parser.rest.is_empty(), ask_clap(&[]));
-    let subcommand = parser.subcommand()?;
+    let verb = parser.verb()?;
+    let subcommand = verb.definition();
     let (mut words, mut paths) = (Vec::new(), None);
     while let Some(word) = parser.rest.pop_front() {
         match word.as_bytes() {
@@ -38,7 +39,7 @@ pub fn parse(args: impl IntoIterator<Item = OsString>) -> Result<Request> {
         }
     }
     words.retain(|word| !matches!(word, Word::Flag { flag, .. } if flag.form == Form::Ignored));
-    let request = Request { dir: parser.dir, output: parser.output, paths, subcommand, words };
+    let request = Request { dir: parser.dir, output: parser.output, paths, verb, words };
     if let ("", Some(operand)) = (subcommand.operands, request.operands_and_paths().first()) {
         bail!(refusals::subcommand(&format!("{} {}", subcommand.name, operand.display())));
     }
@@ -53,33 +54,32 @@ struct Parser {
 
 impl Parser {
     /// Reads the options before the subcommand, then its name.
-    fn subcommand(&mut self) -> Result<&'static Subcommand> {
+    fn verb(&mut self) -> Result<Verb> {
         let first = loop {
             let Some(word) = self.rest.pop_front() else {
                 bail!(Error::usage("no subcommand was given").hint("try `safe-git changes`, or `safe-git --help`"));
             };
             match &*word.to_string_lossy() {
                 "-C" => self.change_dir()?,
-                "-c" if self.rest.pop_front_if(|setting| is_idle_setting(setting)).is_some() => {}
+                "-c" if self.rest.pop_front_if(|setting| is_ignored_setting(setting)).is_some() => {}
                 "--help" | "-h" | "help" => bail!(help(&self.rest.pop_front().unwrap_or_default().to_string_lossy())),
                 "--version" | "-V" | "-v" | "version" => bail!(ask_clap(&["--version"])),
-                option if IDLE_OPTIONS.contains(&option) || self.output_flag(&word)? => {}
+                option if IGNORED_OPTIONS.contains(&option) || self.output_flag(&word)? => {}
                 option if option.starts_with('-') => bail!(refusals::option(option)),
                 name => break name.to_owned(),
             }
         };
-        let named = |name: &str| SUBCOMMANDS.iter().find(|subcommand| subcommand.name == name);
         let second = self.rest.front().map(|word| word.to_string_lossy().into_owned()).unwrap_or_default();
         let both = format!("{first} {second}");
-        if let Some(subcommand) = named(&both) {
+        if let Some(verb) = Verb::named(&both) {
             self.rest.pop_front();
-            return Ok(subcommand);
+            return Ok(verb);
         }
-        let has_verbs = SUBCOMMANDS.iter().any(|subcommand| subcommand.name.starts_with(&format!("{first} ")));
-        let implied = if first == "reflog" && !REFLOG_VERBS.contains(&&*second) { "reflog show" } else { &first };
-        named(implied).ok_or_else(|| match &*second {
-            "--help" | "-h" if has_verbs => help(&first),
-            _ => refusals::subcommand(if has_verbs { both.trim_end() } else { &first }).into(),
+        let has_second_word = SUBCOMMANDS.iter().any(|subcommand| subcommand.name.starts_with(&format!("{first} ")));
+        let implied = if first == "reflog" && !REFLOG_ACTIONS.contains(&&*second) { "reflog show" } else { &first };
+        Verb::named(implied).ok_or_else(|| match &*second {
+            "--help" | "-h" if has_second_word => help(&first),
+            _ => refusals::subcommand(if has_second_word { both.trim_end() } else { &first }).into(),
         })
     }
 
@@ -156,8 +156,8 @@ impl Parser {
     }
 }
 
-fn is_idle_setting(setting: &OsStr) -> bool {
-    IDLE_SETTINGS.iter().any(|start| setting.as_bytes().starts_with(start.as_bytes()))
+fn is_ignored_setting(setting: &OsStr) -> bool {
+    IGNORED_SETTINGS.iter().any(|start| setting.as_bytes().starts_with(start.as_bytes()))
 }
 
 fn help(subcommand: &str) -> anyhow::Error {

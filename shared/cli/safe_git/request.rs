@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
-use super::{Flag, Form, Subcommand};
+use super::{Flag, Form, Verb};
 use crate::cli::OutputFlags;
 
 #[derive(Clone)]
@@ -20,18 +20,23 @@ pub struct Request {
     pub output: OutputFlags,
     /// What followed `--`, if that was typed.
     pub paths: Option<Vec<OsString>>,
-    pub(super) subcommand: &'static Subcommand,
+    pub(super) verb: Verb,
     /// In the order typed, which matters to `--not`, `--and` and `rev-parse`.
     pub(super) words: Vec<Word>,
 }
 
 impl Request {
     pub fn name(&self) -> &'static str {
-        self.subcommand.name
+        self.verb.definition().name
+    }
+
+    #[doc(hidden)]
+    pub fn verb(&self) -> Verb {
+        self.verb
     }
 
     pub fn form(&self) -> Form {
-        self.flags().map(|(flag, _)| flag.form).fold(self.subcommand.form, Form::max)
+        self.flags().map(|(flag, _)| flag.form).fold(self.verb.definition().form, Form::max)
     }
 
     /// Whether any of these flags was typed, under any of its names.
@@ -78,13 +83,13 @@ impl Request {
 
     /// The flags alone, as git's arguments.
     pub fn flag_args(&self) -> Vec<OsString> {
-        self.words.iter().filter(|word| matches!(word, Word::Flag { .. })).flat_map(Word::spell).collect()
+        self.words.iter().filter(|word| matches!(word, Word::Flag { .. })).flat_map(Word::to_args).collect()
     }
 
     /// All that follows the subcommand, as git's arguments.
     pub fn args(&self) -> Vec<OsString> {
         let paths = self.paths.iter().flat_map(|paths| ["--".into()].into_iter().chain(paths.clone()));
-        self.words.iter().flat_map(Word::spell).chain(paths).collect()
+        self.words.iter().flat_map(Word::to_args).chain(paths).collect()
     }
 
     fn flags(&self) -> impl Iterator<Item = (&Flag, Option<&OsStr>)> {
@@ -97,7 +102,7 @@ impl Request {
 
 impl Word {
     /// A value is joined to its flag, so git cannot take it for another flag, whatever it holds.
-    fn spell(&self) -> Vec<OsString> {
+    fn to_args(&self) -> Vec<OsString> {
         match self {
             Self::Operand(text) => vec![text.clone()],
             Self::Flag { name, value: None, flag } if flag.takes == super::Takes::ValueIfAny => {

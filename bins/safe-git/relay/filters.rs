@@ -1,31 +1,31 @@
-//! The sieves for each kind of output: names, files, messages, URLs and patches.
+//! The filters for each kind of output: names, files, messages, URLs and patches.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use curbs::cli::safe_git::Form;
+use curbs::cli::safe_git::{Form, Verb};
 use curbs::git::{path_of, quoted};
 use curbs::output::words::some_of;
 use curbs::{Error, Exit};
 
-use super::Sieve;
+use super::Filter;
 use crate::job::{Ended, Job};
 use crate::patch::{Part, Scanner};
-use crate::text::{defused, push_message, spelled};
+use crate::text::{defused, push_message, visible_text};
 
 const WITHHELD: &[u8] = b"[withheld: secret path]\n";
 
 /// Paths and ids, which git has already quoted.
 pub struct Names;
 
-impl Sieve for Names {
-    fn sift(&mut self, record: &[u8], out: &mut Vec<u8>) -> Result<()> {
+impl Filter for Names {
+    fn apply(&mut self, record: &[u8], out: &mut Vec<u8>) -> Result<()> {
         out.extend_from_slice(record);
         Ok(())
     }
 
-    fn is_open(&self) -> bool {
+    fn changes_nothing(&self) -> bool {
         true
     }
 }
@@ -33,11 +33,11 @@ impl Sieve for Names {
 /// A file's contents: exact, or with what cannot be seen spelled out.
 pub struct Contents(pub Form);
 
-impl Sieve for Contents {
-    fn sift(&mut self, record: &[u8], out: &mut Vec<u8>) -> Result<()> {
+impl Filter for Contents {
+    fn apply(&mut self, record: &[u8], out: &mut Vec<u8>) -> Result<()> {
         match self.0 {
             Form::Exact => out.extend_from_slice(record),
-            _ => out.extend_from_slice(defused(spelled(record).into()).as_bytes()),
+            _ => out.extend_from_slice(defused(visible_text(record).into()).as_bytes()),
         }
         Ok(())
     }
@@ -46,7 +46,7 @@ impl Sieve for Contents {
         self.0 == Form::Exact
     }
 
-    fn is_open(&self) -> bool {
+    fn changes_nothing(&self) -> bool {
         self.0 == Form::Exact
     }
 }
@@ -57,13 +57,13 @@ pub struct Messages {
     cleaned: bool,
 }
 
-impl Sieve for Messages {
-    fn sift(&mut self, record: &[u8], out: &mut Vec<u8>) -> Result<()> {
+impl Filter for Messages {
+    fn apply(&mut self, record: &[u8], out: &mut Vec<u8>) -> Result<()> {
         self.cleaned |= push_message(record, out);
         Ok(())
     }
 
-    fn account(&self, ended: &mut Ended) {
+    fn report_changes(&self, ended: &mut Ended) {
         ended.notices.extend(self.cleaned.then(|| "terminal codes or invisible characters were removed".to_owned()));
     }
 }
@@ -75,8 +75,8 @@ pub struct Urls {
     messages: Messages,
 }
 
-impl Sieve for Urls {
-    fn sift(&mut self, mut record: &[u8], out: &mut Vec<u8>) -> Result<()> {
+impl Filter for Urls {
+    fn apply(&mut self, mut record: &[u8], out: &mut Vec<u8>) -> Result<()> {
         let mut masked = Vec::new();
         while let Some(scheme_end) = memchr::memmem::find(record, b"://") {
             let (before, rest) = record.split_at(scheme_end + 3);
@@ -88,12 +88,12 @@ impl Sieve for Urls {
             self.masked |= is_secret;
             record = &rest[user.len()..];
         }
-        self.messages.sift(&[&masked, record].concat(), out)
+        self.messages.apply(&[&masked, record].concat(), out)
     }
 
-    fn account(&self, ended: &mut Ended) {
+    fn report_changes(&self, ended: &mut Ended) {
         ended.notices.extend(self.masked.then(|| "credentials in URLs were replaced by [redacted]".to_owned()));
-        self.messages.account(ended);
+        self.messages.report_changes(ended);
     }
 }
 
@@ -117,7 +117,7 @@ impl<'a> Patches<'a> {
     pub fn new(job: &Job<'a>, bases: &[PathBuf]) -> Self {
         let request = job.request;
         let only_names = request.form() == Form::Exact
-            && matches!(request.name(), "diff" | "diff-files" | "diff-index" | "stash show");
+            && matches!(request.verb(), Verb::Diff | Verb::DiffFiles | Verb::DiffIndex | Verb::StashShow);
         Self {
             scanner: Scanner::new(job, bases),
             contents: Contents(request.form()),
@@ -135,15 +135,15 @@ impl<'a> Patches<'a> {
     fn is_secret_quote(&mut self, line: &[u8]) -> bool {
         let is_secret = self.quote_is_secret && line.starts_with(b"+");
         let mut paths = memchr::memchr_iter(b':', line).map(|colon| path_of(&line[..colon]));
-        let secret = paths.find(|path| !is_secret && self.scanner.secrets.cover(path));
+        let secret = paths.find(|path| !is_secret && self.scanner.secrets.contains(path));
         self.quote_is_secret = secret.is_some();
         self.withheld.extend(secret.map(PathBuf::from));
         is_secret
     }
 }
 
-impl Sieve for Patches<'_> {
-    fn sift(&mut self, record: &[u8], out: &mut Vec<u8>) -> Result<()> {
+impl Filter for Patches<'_> {
+    fn apply(&mut self, record: &[u8], out: &mut Vec<u8>) -> Result<()> {
         let mut line = record.strip_suffix(b"\n").unwrap_or(record);
         if self.has_graph {
             line = &line[line.iter().take_while(|byte| b" |/\\_*".contains(byte)).count()..];
@@ -173,13 +173,13 @@ impl Sieve for Patches<'_> {
         // Without marks, a message cannot be told from the patch before it.
         let is_message = part == Part::Other || !self.scanner.has_marks();
         match &mut self.messages {
-            Some(messages) if is_message => messages.sift(record, out),
-            _ => self.contents.sift(record, out),
+            Some(messages) if is_message => messages.apply(record, out),
+            _ => self.contents.apply(record, out),
         }
     }
 
-    fn account(&self, ended: &mut Ended) {
-        self.messages.iter().for_each(|messages| messages.account(ended));
+    fn report_changes(&self, ended: &mut Ended) {
+        self.messages.iter().for_each(|messages| messages.report_changes(ended));
         if !self.withheld.is_empty() {
             ended
                 .notices

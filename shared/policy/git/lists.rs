@@ -13,14 +13,14 @@ struct Lists {
 }
 
 static LISTS: LazyLock<Lists> =
-    LazyLock::new(|| toml::from_str(include_str!("../../policies/git.toml")).expect("the built-in lists are valid"));
+    LazyLock::new(|| toml::from_str(include_str!("../../../policies/git.toml")).expect("the built-in lists are valid"));
 
 /// Reads the lists ahead of their first use.
 pub fn prepare() {
     LazyLock::force(&LISTS);
 }
 
-pub fn is_harmless_config(key: &str) -> bool {
+pub(super) fn is_harmless_config(key: &str) -> bool {
     any_matches(&LISTS.harmless_config, key)
 }
 
