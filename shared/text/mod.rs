@@ -4,6 +4,7 @@ mod clean;
 mod ends;
 pub mod fit;
 mod path;
+pub mod wildcard;
 pub mod words;
 
 pub use clean::{clean, defuse, visible};

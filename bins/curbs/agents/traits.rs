@@ -111,8 +111,8 @@ pub trait Auditing {
     /// Whether it asks before `program` does the harm of `rule`, even if a rule allows the program.
     fn asks_anyway(&self, rule: &Rule, program: &str) -> bool;
 
-    /// The programs through which an allow rule runs anything in this agent, though not in all.
-    fn own_launchers(&self) -> &'static [&'static str];
+    /// The programs whose dangerous forms it asks about, whatever its rules say.
+    fn always_asks_about(&self) -> &'static [&'static str];
 
     /// Whether it has hooks for this event.
     fn has_event(&self, event: &str) -> bool;

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use curbs::agents::shell::basename;
 use curbs::policy::guard::Rule;
+use curbs::policy::guard::programs::{self, Place, Program};
 use serde::Deserialize;
+
+use crate::guard::Call;
 
 static KNOWN: LazyLock<Known> =
     LazyLock::new(|| toml::from_str(include_str!("../../../policies/audit.toml")).expect("the built-in file is valid"));
@@ -16,8 +18,6 @@ const MAX_EXPANSIONS: usize = 4096;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Known {
-    launchers: Vec<String>,
-    wrappers: Vec<String>,
     project_code: Vec<String>,
     harm: HashMap<String, Extra>,
 }
@@ -57,48 +57,57 @@ pub struct Opening<'a> {
 }
 
 impl Opening<'_> {
-    /// Whether the agent can go on to any code it likes. `own_launchers` are those of this agent alone.
-    pub fn runs_anything(&self, own_launchers: &[&str]) -> bool {
+    /// Whether the agent can go on to any code it likes, by a program that is not among `always_asked`.
+    pub fn runs_anything(&self, always_asked: &[&str]) -> bool {
         let words = self.unwrapped();
-        let known = KNOWN.launchers.iter().chain(&KNOWN.wrappers).map(String::as_str);
-        let mut launchers = known.chain(own_launchers.iter().copied());
-        let flags_only = |rest: &[&str]| rest.iter().all(|word| word.starts_with('-') && !is_inquiry(word));
-        words.is_empty()
-            || launchers.any(|launcher| {
-                let shared = self.shared(words, launcher);
-                shared == words.len() || shared > 0 && launcher.contains(" -") && flags_only(&words[1..])
-            })
+        let Some((program, rest)) = words.split_first() else { return true };
+        let call = Call::new(program, rest);
+        if always_asked.contains(&call.name) || call.is_inert() || rest.last().is_some_and(|word| is_inquiry(word)) {
+            return false;
+        }
+        let entry = call.entry();
+        let names_no_file = call.inner.iter().map(String::as_str).chain(call.operands()).all(|word| word == "-");
+        if entry.is_interpreter() {
+            return names_no_file;
+        }
+        entry.runs_a_command() || self.leads_to_a_launcher(call.name, rest)
     }
 
     /// Whether the command runs files of the project, which the agent can edit.
     pub fn runs_project_code(&self) -> bool {
         let words = self.unwrapped();
-        let known = |command: &String| self.shared(words, command) == words.len().min(command.split(' ').count());
-        let local = words.first().is_some_and(|program| program.contains('/') && !program.starts_with('/'));
-        !words.iter().any(|word| is_inquiry(word)) && (local || KNOWN.project_code.iter().any(known))
+        let Some((program, rest)) = words.split_first() else { return false };
+        let plain: Vec<_> = [programs::name_of(program)].into_iter().chain(rest.iter().map(String::as_str)).collect();
+        let agrees = |known: &String| {
+            plain.iter().zip(known.split(' ')).all(|(word, any_of)| any_of.split('|').any(|choice| choice == *word))
+        };
+        let is_local = program.contains('/') && !program.starts_with('/');
+        !words.iter().any(|word| is_inquiry(word)) && (is_local || KNOWN.project_code.iter().any(agrees))
     }
 
-    /// The words after any variables and wrappers.
-    fn unwrapped(&self) -> &[&str] {
-        let mut words = &self.words[..];
+    /// The words after any variables, and after programs that only run the rest of the line.
+    fn unwrapped(&self) -> Vec<String> {
+        let mut words: Vec<String> = self.words.iter().map(ToString::to_string).collect();
         loop {
-            words = &words[words.iter().take_while(|word| word.contains('=')).count()..];
-            let whole =
-                |wrapper: &String| Some(wrapper.split(' ').count()).filter(|n| self.shared(words, wrapper) == *n);
-            let Some(length) = KNOWN.wrappers.iter().find_map(whole) else { return words };
-            let option = |word: &&&str| word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) && !is_inquiry(word);
-            words = &words[length + words[length..].iter().take_while(option).count()..];
+            words.drain(..words.iter().take_while(|word| word.contains('=')).count());
+            let Some((program, rest)) = words.split_first() else { return words };
+            let call = Call::new(program, rest);
+            if call.inner.is_empty() || call.entry().is_interpreter() || call.is_inert() {
+                return words;
+            }
+            words = call.inner.to_vec();
         }
     }
 
-    /// How many of `words`, from the first, agree with `known`.
-    fn shared(&self, words: &[&str], known: &str) -> usize {
-        let agree = |(at, (word, any_of)): &(usize, (&&str, &str))| {
-            let unversioned = basename(word).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-            let open = self.unfinished && at + 1 == words.len();
-            any_of.split('|').any(|it| it == **word || *at == 0 && it == unversioned || open && it.starts_with(**word))
-        };
-        words.iter().zip(known.split(' ')).enumerate().take_while(agree).count()
+    /// Whether one more word, or the rest of the last, names a program that runs anything here: `npm` has `npm exec`.
+    fn leads_to_a_launcher(&self, program: &str, rest: &[String]) -> bool {
+        let start = [program].into_iter().chain(rest.iter().map(String::as_str)).collect::<Vec<_>>().join(" ");
+        let launches =
+            |entry: &Program| entry.place != Place::Remote && (entry.runs_a_command() || entry.is_interpreter());
+        programs::all().filter(|(_, entry)| launches(entry)).any(|(name, _)| {
+            name.strip_prefix(&start)
+                .is_some_and(|more| (self.unfinished || more.starts_with(' ')) && more.matches(' ').count() <= 1)
+        })
     }
 }
 

@@ -1,8 +1,6 @@
 //! Sorts a command's words into options and operands, wherever they stand and however they are clustered.
 
-use std::rc::Rc;
-
-use super::programs::{self, Options, Program};
+use curbs::policy::guard::programs::{self, Options, Program};
 
 /// The most words in a name such as `docker compose exec`.
 const MAX_NAME: usize = 3;
@@ -70,7 +68,7 @@ pub struct Call<'a> {
     /// The command that it runs in turn.
     pub inner: &'a [String],
     /// The entries for the program and then for its subcommands.
-    entries: Vec<Rc<Program>>,
+    entries: Vec<Program>,
     /// How many operands name the subcommand of the last entry.
     named_by: usize,
     rest: &'a [String],
@@ -182,7 +180,7 @@ impl<'a> Call<'a> {
     /// How many values an option takes, if that is known.
     fn takes(&self, name: &str) -> Option<usize> {
         let count =
-            |entry: &Rc<Program>| [&entry.switches, &entry.values, &entry.pairs].iter().position(|list| list.has(name));
+            |entry: &Program| [&entry.switches, &entry.values, &entry.pairs].iter().position(|list| list.has(name));
         self.entries.iter().rev().find_map(count)
     }
 }

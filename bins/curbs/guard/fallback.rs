@@ -5,10 +5,10 @@ use std::collections::{BTreeSet, HashSet};
 use curbs::output::{sanitize, words};
 use curbs::policy::Policy;
 use curbs::policy::guard::Rule;
+use curbs::policy::guard::programs::{self, FileUse};
+use curbs::text::wildcard;
 
 use super::judge::{self, MAX_QUOTED, Verdict};
-use super::pattern::wildcard;
-use super::programs::{self, FileUse};
 use super::shell::{self, OverLimit};
 use super::step::Effect;
 
@@ -35,8 +35,9 @@ pub fn unchecked(policy: &Policy, text: &str, error: &anyhow::Error) -> Verdict 
     let words: BTreeSet<_> = text.split(|c: char| c.is_whitespace() || ";&|()<>`=,{}[]".contains(c)).collect();
     let program = words.iter().map(|word| programs::name_of(word)).find(|name| is_guarded(name) || *name == "-delete");
     let files = hidden_files(&rules);
-    let is_protected =
-        |word: &&str| word.contains('.') && files.iter().any(|glob| wildcard(glob, &format!("/{word}/")));
+    let is_protected = |word: &&str| {
+        word.contains('.') && files.iter().any(|glob| wildcard::matches_loosely(glob, &format!("/{word}/")))
+    };
     match program.or_else(|| words.iter().copied().find(is_protected)) {
         Some(name) => names(name, error),
         None => Verdict::Pass,

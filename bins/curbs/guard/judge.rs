@@ -9,9 +9,10 @@ use curbs::files::without_dots;
 use curbs::output::words;
 use curbs::policy::Policy;
 use curbs::policy::guard::Rule;
+use curbs::text::wildcard;
 
 use super::arguments::Arguments;
-use super::pattern::{Subject, wildcard};
+use super::pattern::Subject;
 use super::places::{Places, Target};
 use super::step::{Access, Effect, Step, UNKNOWN};
 use super::{fallback, repository, shell, statements};
@@ -67,7 +68,7 @@ pub fn first_match(policy: &Policy, rules: Vec<Rule>, steps: &[Step]) -> Result<
                     Effect::File(access, path) => {
                         places.matches(&paths, target.get_or_init(|| Target::new(*access, path)))
                     }
-                    Effect::Print(name) => rule.prints.iter().any(|pattern| wildcard(pattern, name)),
+                    Effect::Print(name) => rule.prints.iter().any(|pattern| wildcard::matches_loosely(pattern, name)),
                 }
         };
         if let Some((step, _)) = steps.iter().zip(&targets).find(matches) {
@@ -100,8 +101,9 @@ fn describe(step: &Step, rule: &Rule) -> String {
     let text = match &step.effect {
         Effect::Run { program, .. } => {
             let terms = || rule.commands.iter().flat_map(|pattern| pattern.split([' ', '|']));
-            let is_spelled =
-                |word: &str| terms().any(|term| term == word || (term.ends_with("-*") && wildcard(term, word)));
+            let is_spelled = |word: &str| {
+                terms().any(|term| term == word || (term.ends_with("-*") && wildcard::matches_loosely(term, word)))
+            };
             let mut quoted = vec![program.as_str()];
             quoted.extend(step.words.iter().skip(1).map(|word| if is_spelled(word) { word } else { "…" }));
             quoted.dedup();

@@ -11,7 +11,6 @@ mod hook;
 mod judge;
 mod pattern;
 mod places;
-mod programs;
 #[cfg(test)]
 mod properties;
 mod repository;
@@ -19,6 +18,7 @@ mod shell;
 mod statements;
 mod step;
 
+pub use arguments::Call;
 pub use examples::failing_examples;
 pub use explain::explain;
 pub use hook::pre_tool;

@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
+use curbs::policy::guard::programs;
+use curbs::text::wildcard;
+
 use super::arguments::{Arguments, Flag};
-use super::{programs, repository};
+use super::repository;
 
 /// Arguments, and the directory in which `<file>` is looked for.
 #[derive(Clone, Copy)]
@@ -31,7 +34,7 @@ impl Subject<'_> {
     fn has(&self, term: &str) -> bool {
         term.split('|').any(|choice| match choice.starts_with('-') {
             true => self.arguments.flags.iter().any(|flag| self.is_flag(flag, choice)),
-            false => self.arguments.operands.iter().any(|operand| wildcard(choice, &operand.text)),
+            false => self.arguments.operands.iter().any(|operand| wildcard::matches_loosely(choice, &operand.text)),
         })
     }
 
@@ -40,11 +43,11 @@ impl Subject<'_> {
         let given = flag.name.as_str();
         let named = given == name
             || (name.len() > 2 && given.strip_prefix('-') == Some(name))
-            || (name.ends_with('*') && wildcard(name, given))
+            || (name.ends_with('*') && wildcard::matches_loosely(name, given))
             || (self.arguments.abbreviates && given.len() > 3 && given.starts_with("--") && name.starts_with(given));
         named
             && match (value, flag.value.as_deref()) {
-                (Some(pattern), given) => given.is_some_and(|given| wildcard(pattern, given)),
+                (Some(pattern), given) => given.is_some_and(|given| wildcard::matches_loosely(pattern, given)),
                 (None, given) => given != Some("false"),
             }
     }
@@ -72,24 +75,9 @@ impl Subject<'_> {
         term.split('|').any(|choice| match choice {
             "<file>" => repository::names_file(text, self.dir),
             "$" => false,
-            _ => wildcard(choice, text),
+            _ => wildcard::matches_loosely(choice, text),
         })
     }
-}
-
-/// Matches `*` and `?` in any letter case. Compiling a glob would cost more than all the matching in a call.
-pub fn wildcard(pattern: &str, text: &str) -> bool {
-    let (pattern, text) = (pattern.as_bytes(), text.as_bytes());
-    let (mut p, mut t, mut last_star) = (0, 0, None);
-    while t < text.len() {
-        match (pattern.get(p), last_star) {
-            (Some(b'*'), _) => (p, last_star) = (p + 1, Some((p + 1, t))),
-            (Some(byte), _) if *byte == b'?' || byte.eq_ignore_ascii_case(&text[t]) => (p, t) = (p + 1, t + 1),
-            (_, Some((after, from))) => (p, t, last_star) = (after, from + 1, Some((after, from + 1))),
-            (_, None) => return false,
-        }
-    }
-    pattern[p..].iter().all(|byte| *byte == b'*')
 }
 
 #[cfg(test)]

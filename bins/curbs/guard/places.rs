@@ -7,8 +7,8 @@ use curbs::files;
 use curbs::files::without_dots;
 use curbs::policy::Policy;
 use curbs::policy::guard::{PathPattern, Rule};
+use curbs::text::wildcard;
 
-use super::pattern::wildcard;
 use super::step::Access;
 
 const TEMPORARY: [&str; 7] =
@@ -164,7 +164,8 @@ impl Pattern {
             Self::Absolute(top) => fit.holds(top, path),
             Self::Anywhere(tail) => (0..path.len()).any(|at| {
                 // Most globs could expand to some such name, so only one for hidden files is a sign of it.
-                (path[at].starts_with('.') || tail.first().is_some_and(|name| wildcard(name, &path[at])))
+                (path[at].starts_with('.')
+                    || tail.first().is_some_and(|name| wildcard::matches_loosely(name, &path[at])))
                     && fit.holds(tail, &path[at..])
             }),
             Self::Outside => false,
@@ -185,10 +186,13 @@ enum Fit {
 
 impl Fit {
     fn holds(self, pattern: &[String], path: &[String]) -> bool {
-        let expands_to =
-            |glob: &str, name: &str| glob.starts_with('.') == name.starts_with('.') && wildcard(glob, name);
+        let expands_to = |glob: &str, name: &str| {
+            glob.starts_with('.') == name.starts_with('.') && wildcard::matches_loosely(glob, name)
+        };
         let agree = |(wanted, name): (&String, &String)| {
-            wanted == name || wildcard(wanted, name) || (self != Self::Plain && expands_to(name, wanted))
+            wanted == name
+                || wildcard::matches_loosely(wanted, name)
+                || (self != Self::Plain && expands_to(name, wanted))
         };
         (self == Self::OrAbove || path.len() >= pattern.len()) && pattern.iter().zip(path).rev().all(agree)
     }

@@ -42,9 +42,9 @@ enum Style {
 impl View {
     /// Parses only the one table, since a call needs no other.
     pub fn of(service: &str, command: &str) -> Option<Self> {
-        let (_, rest) = BUILT_IN.split_once(&format!("\n[{service}.{command}]\n"))?;
+        let (_, rest) = BUILT_IN.split_once(&format!("\n[{service}.{command}]"))?;
         let table = rest.split("\n[").next().unwrap_or(rest);
-        Some(toml::from_str(table).expect("the built-in views are valid"))
+        Some(toml::from_str(table.trim_end()).expect("the built-in views are valid"))
     }
 
     /// The field of the answer that the rows come from.

@@ -75,10 +75,7 @@ impl Rule {
 
 /// Whether `text` fits `pattern`, in which `*` stands for anything.
 pub fn wildcard(pattern: &str, text: &str) -> bool {
-    let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = text.strip_prefix(head).and_then(|text| text.strip_suffix(tail));
-    inner.and_then(|inner| middle.split('*').try_fold(inner, |left, piece| Some(left.split_once(piece)?.1))).is_some()
+    crate::text::wildcard::matches(pattern, text)
 }
 
 /// The rule that settles a Bash call. With `None`, Claude Code falls back on its permission mode

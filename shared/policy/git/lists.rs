@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use crate::text::wildcard;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Lists {
@@ -28,13 +30,7 @@ pub fn is_generated(path: &Path) -> bool {
     any_matches(&LISTS.generated, &format!("/{}", path.display()))
 }
 
-/// Compiling these as globs would take longer than most runs of git.
 fn any_matches(patterns: &[String], text: &str) -> bool {
-    fn matches(pattern: &str, text: &str) -> bool {
-        let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
-        text.strip_prefix(start)
-            .is_some_and(|text| (0..=text.len()).filter_map(|at| text.get(at..)).any(|end| matches(rest, end)))
-    }
     let text = text.to_lowercase();
-    patterns.iter().any(|pattern| matches(pattern, &text))
+    patterns.iter().any(|pattern| wildcard::matches(pattern, &text))
 }

@@ -1,10 +1,16 @@
-//! The rules under `policies/guard/`, each parsed only when it is asked for.
+//! The rules under `policies/guard/`, which `build.rs` turns into code. Each is made only when it is asked for.
 
-use std::sync::LazyLock;
+use super::{Destination, Rule};
 
-use memchr::memmem;
+include!(concat!(env!("OUT_DIR"), "/rules.rs"));
 
-use super::Rule;
+#[derive(Debug)]
+struct Entry {
+    id: &'static str,
+    /// The first two words of each of its patterns, and those of its keys that are about files or variables.
+    starts: &'static [&'static str],
+    make: fn() -> Rule,
+}
 
 /// A kind of harm, and the file of rules against it.
 #[derive(Debug)]
@@ -12,75 +18,50 @@ pub struct Category {
     pub id: &'static str,
     /// What its rules stop, to follow "agents are denied".
     pub title: &'static str,
-    file: &'static str,
-}
-
-macro_rules! category {
-    ($id:literal, $title:literal) => {
-        Category { id: $id, title: $title, file: include_str!(concat!("../../../policies/guard/", $id, ".toml")) }
-    };
+    rules: &'static [Entry],
 }
 
 /// When several rules match, the one that comes first here is named.
 pub static CATEGORIES: [Category; 9] = [
-    category!("files", "deleting outside the project"),
-    category!("git", "force-pushing and discarding work"),
-    category!("databases", "dropping or emptying databases"),
-    category!("cloud", "deleting cloud and cluster resources"),
-    category!("publishing", "publishing packages and releases"),
-    category!("messages", "sending mail and messages"),
-    category!("money", "spending money"),
-    category!("credentials", "reading credentials"),
-    category!("settings", "changing curbs' policy or the agents' permission settings"),
+    Category { id: "files", title: "deleting outside the project", rules: FILES },
+    Category { id: "git", title: "force-pushing and discarding work", rules: GIT },
+    Category { id: "databases", title: "dropping or emptying databases", rules: DATABASES },
+    Category { id: "cloud", title: "deleting cloud and cluster resources", rules: CLOUD },
+    Category { id: "publishing", title: "publishing packages and releases", rules: PUBLISHING },
+    Category { id: "messages", title: "sending mail and messages", rules: MESSAGES },
+    Category { id: "money", title: "spending money", rules: MONEY },
+    Category { id: "credentials", title: "reading credentials", rules: CREDENTIALS },
+    Category { id: "settings", title: "changing curbs' policy or the agents' permission settings", rules: SETTINGS },
 ];
 
-/// Each rule's category and text, which starts with its id and ends with its examples.
-static TEXTS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
-    const HEADER: &str = "[[rules]]\n";
-    let mut texts = Vec::new();
-    for Category { id, file, .. } in &CATEGORIES {
-        let bounds: Vec<_> = memmem::find_iter(file.as_bytes(), HEADER).chain([file.len()]).collect();
-        texts.extend(bounds.windows(2).map(|pair| (*id, &file[pair[0] + HEADER.len()..pair[1]])));
-    }
-    texts
-});
-
 pub(super) fn rules() -> Vec<Rule> {
-    TEXTS.iter().map(|(category, text)| parse(category, text)).collect()
+    entries().map(|entry| (entry.make)()).collect()
 }
 
-/// The rules that name one of `programs`, followed by nothing certain or by one of `operands`. Their examples are left out.
+/// The rules that name one of `programs`, followed by nothing certain or by one of `operands`.
 pub(super) fn rules_naming(programs: &[&str], operands: &[&str]) -> Vec<Rule> {
-    let examples = memmem::Finder::new("\nmatch = ");
-    let programs: Vec<_> = programs.iter().filter(|name| !name.is_empty()).map(memmem::Finder::new).collect();
-    let heads =
-        TEXTS.iter().map(|(category, text)| (category, &text[..examples.find(text.as_bytes()).unwrap_or(text.len())]));
-    let wanted = heads.filter(|(_, head)| programs.iter().any(|program| mentions(head, program, operands)));
-    wanted.map(|(category, head)| parse(category, head)).collect()
-}
-
-fn parse(category: &'static str, text: &str) -> Rule {
-    Rule { category, ..toml::from_str(text).expect("the built-in rules are valid") }
+    let could_match = |start: &&str| {
+        let (names, next_term) = start.split_once(' ').unwrap_or((start, "*"));
+        let is_uncertain = || next_term.starts_with(['-', '!', '=', '$', '<', '.']) || next_term.contains(['*', '?']);
+        let is_operand = |choice: &str| operands.iter().any(|operand| operand.eq_ignore_ascii_case(choice));
+        names.split('|').any(|name| programs.contains(&name))
+            && (is_uncertain() || next_term.split('|').any(is_operand))
+    };
+    entries().filter(|entry| entry.starts.iter().any(could_match)).map(|entry| (entry.make)()).collect()
 }
 
 /// The ids of the categories and of their rules.
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    CATEGORIES.iter().map(|category| category.id).chain(TEXTS.iter().filter_map(|(_, text)| text.split('"').nth(1)))
+    CATEGORIES.iter().map(|category| category.id).chain(entries().map(|entry| entry.id))
 }
 
-/// Whether a word stands in a rule's text as a key does, or as the program in a pattern that could match.
-fn mentions(text: &str, program: &memmem::Finder, operands: &[&str]) -> bool {
-    program.find_iter(text.as_bytes()).any(|at| {
-        let (before, after) = (&text[..at], &text[at + program.needle().len()..]);
-        before.ends_with(['"', '|', '\n']) && after.starts_with(['"', '|', ' ']) && {
-            let next_term = after.split('"').next().and_then(|pattern| pattern.split(' ').nth(1)).unwrap_or("*");
-            next_term.starts_with(['-', '!', '=', '$', '<', '.'])
-                || next_term.contains(['*', '?'])
-                || next_term
-                    .split('|')
-                    .any(|choice| operands.iter().any(|operand| operand.eq_ignore_ascii_case(choice)))
-        }
-    })
+fn entries() -> impl Iterator<Item = &'static Entry> {
+    CATEGORIES.iter().flat_map(|category| category.rules)
+}
+
+/// How the generated code spells a list.
+fn list<Written: Copy, Item: From<Written>>(items: &[Written]) -> Vec<Item> {
+    items.iter().copied().map(Item::from).collect()
 }
 
 #[cfg(test)]

@@ -4,6 +4,8 @@
 
 mod built_in;
 mod paths;
+#[doc(hidden)]
+pub mod programs;
 mod rule;
 
 use std::path::{Path, PathBuf};
@@ -97,7 +99,7 @@ impl Policy {
     }
 
     /// The rules in force, less the built-in ones that cannot match a call with these programs (or keys,
-    /// such as `reads`) and operands. Parsing them all would take longer than a hook may.
+    /// such as `reads`) and operands. A hook has no time to prepare them all.
     pub fn guard_rules_naming(&self, programs: &[&str], operands: &[&str]) -> Vec<Rule> {
         self.in_force(built_in::rules_naming(programs, operands))
     }

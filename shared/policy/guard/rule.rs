@@ -107,6 +107,36 @@ fn ask_the_user() -> String {
 }
 
 impl Rule {
+    /// What a built-in rule has for the keys that it leaves out.
+    pub(super) fn blank() -> Self {
+        Self {
+            id: String::new(),
+            category: "",
+            layer: Layer::BuiltIn,
+            action: Action::Deny,
+            reason: String::new(),
+            alternative: String::new(),
+            not_covered: String::new(),
+            commands: Vec::new(),
+            unless: Vec::new(),
+            clients: Vec::new(),
+            statements: Vec::new(),
+            prints: Vec::new(),
+            reads: Vec::new(),
+            writes: Vec::new(),
+            deletes: Vec::new(),
+            except: Vec::new(),
+            unless_output_to: Vec::new(),
+            claude: Vec::new(),
+            codex: Vec::new(),
+            static_reads: Vec::new(),
+            must_match: Vec::new(),
+            must_not_match: Vec::new(),
+            unless_in_scratch: false,
+            unless_unchanged: false,
+        }
+    }
+
     /// The programs that `commands` and `clients` name.
     pub fn programs(&self) -> impl Iterator<Item = &str> {
         let first_words = self.commands.iter().chain(&self.clients).filter_map(|text| text.split_whitespace().next());

@@ -9,10 +9,10 @@ use std::ops::Deref;
 use serde::{Deserialize, Serialize};
 
 use super::param::Param;
+use crate::policy::guard::programs::{self, Language};
 
 /// The flags of `curbs run` itself.
 const RESERVED: [&str; 4] = ["budget", "dry-run", "help", "json"];
-const SHELLS: [&str; 6] = ["sh", "bash", "dash", "zsh", "ksh", "fish"];
 
 /// The name of a recipe or parameter.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
@@ -117,7 +117,7 @@ impl Fields {
     /// `before` is the fixed text ahead of the placeholder in argument number `index`.
     fn check_placeholder(&self, name: &str, index: usize, before: &str) -> Result<(), &'static str> {
         let param = self.params.get(name).ok_or("is not declared under `params`")?;
-        let is_shell = |word: &String| word.rsplit('/').next().is_some_and(|name| SHELLS.contains(&name));
+        let is_shell = |word: &String| programs::of(word).language == Some(Language::Shell);
         match &self.run[..index] {
             [] => Err("cannot choose the program"),
             _ if before == "-" || (before.starts_with("--") && !before.contains('=')) => {

@@ -88,8 +88,8 @@ impl Auditing for Claude {
         program == "find" || (!rule.writes.is_empty() && program != "curbs")
     }
 
-    fn own_launchers(&self) -> &'static [&'static str] {
-        &[]
+    fn always_asks_about(&self) -> &'static [&'static str] {
+        &["find", "watch", "setsid", "flock"]
     }
 
     /// It gains events often, so none is called unknown.

@@ -78,9 +78,8 @@ impl Auditing for Codex {
         false
     }
 
-    /// Claude Code asks about their dangerous forms whatever the rules say.
-    fn own_launchers(&self) -> &'static [&'static str] {
-        &["find", "watch|setsid|flock"]
+    fn always_asks_about(&self) -> &'static [&'static str] {
+        &[]
     }
 
     fn has_event(&self, event: &str) -> bool {

@@ -26,7 +26,7 @@ pub fn check(survey: &Survey, policy: &Policy, harms: &[Rule]) -> Vec<Finding> {
     let overridden = |entry: &Entry| survey.restrictions().any(|stricter| stricter.matcher.covers(&entry.matcher));
     let judge = |entry: &Entry| {
         let openings = entry.matcher.openings();
-        if openings.iter().any(|opening| opening.runs_anything(survey.adapter().own_launchers())) {
+        if openings.iter().any(|opening| opening.runs_anything(survey.adapter().always_asks_about())) {
             let place = if survey.adapter().allow_lifts_sandbox() { "outside the sandbox" } else { "with no prompt" };
             return Some(entry.finding(Kind::RunsAnything, Severity::High, &format!("runs any code {place}")));
         }

@@ -3,6 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 
 use curbs::agents::shell::Line;
+use curbs::policy::guard::programs;
 use curbs::process;
 
 use crate::agents::HookTrust;
@@ -11,9 +12,10 @@ use crate::audit::secrets::withhold;
 use crate::audit::survey::{Hook, Place, Survey};
 use crate::hooks::{GUARD, State, locate};
 
-const SHELL_BUILT_INS: [&str; 14] =
-    ["cd", "echo", "printf", "exit", "true", "false", "test", "[", "[[", ":", "command", "export", "set", "read"];
-const INTERPRETERS: [&str; 9] = ["bash", "sh", "zsh", "python", "python3", "node", "ruby", "source", "."];
+const SHELL_BUILT_INS: [&str; 16] = [
+    "cd", "echo", "printf", "exit", "true", "false", "test", "[", "[[", ":", "command", "export", "set", "read",
+    "source", ".",
+];
 
 pub fn check(survey: &Survey) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -79,14 +81,12 @@ fn missing(survey: &Survey, hook: &Hook) -> Option<(bool, String)> {
             }
             Ok(_) => {}
         }
-    } else if !program.contains('$')
-        && !SHELL_BUILT_INS.contains(&program.as_str())
-        && !INTERPRETERS.contains(&program.as_str())
+    } else if !program.contains('$') && !SHELL_BUILT_INS.contains(&program.as_str()) && process::find(program).is_none()
     {
-        return process::find(program).is_none().then(|| (false, format!("`{program}` is not on PATH")));
+        return Some((false, format!("`{program}` is not on PATH")));
     }
     let script =
-        command.words.get(1).filter(|word| INTERPRETERS.contains(&command.program()) && !word.starts_with('-'))?;
+        command.words.get(1).filter(|word| programs::of(program).language.is_some() && !word.starts_with('-'))?;
     let path = locate(script, &survey.root).filter(|path| !path.exists())?;
     Some((true, format!("{} does not exist", survey.show(&path))))
 }

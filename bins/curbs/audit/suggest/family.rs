@@ -1,6 +1,7 @@
 //! Names the family of a command: `git -C x log -5` and `git log --stat` are both `git log`.
 
 use curbs::agents::shell::basename;
+use curbs::policy::guard::programs;
 
 /// These only arrange for other commands.
 const NOT_RANKED: [&str; 13] =
@@ -14,7 +15,6 @@ const NO_SUBCOMMAND: [&str; 12] =
 /// Their subcommands have subcommands.
 const TWO_LEVELS: [&str; 6] = ["aws", "gh", "glab", "gcloud", "az", "kubectl"];
 const GROUPS: [&str; 3] = ["run", "compose", "exec"];
-const INTERPRETERS: [&str; 6] = ["python", "python3", "node", "bash", "sh", "ruby"];
 /// Flags that may stand before a subcommand, and take a value.
 const VALUE_FLAGS: [&str; 10] =
     ["-C", "-c", "-n", "-R", "-f", "--profile", "--region", "--context", "--namespace", "--repo"];
@@ -27,7 +27,7 @@ pub fn is_file_tool(program: &str) -> bool {
 /// A command without the `timeout 60` or `time` in front of it.
 pub fn without_timer(mut words: &[String]) -> &[String] {
     while let [first, rest @ ..] = words
-        && matches!(&**first, "timeout" | "time" | "nice" | "nohup")
+        && programs::of(first).schedules
     {
         words =
             &rest[rest.iter().take_while(|word| word.starts_with(|c: char| c == '-' || c.is_ascii_digit())).count()..];
@@ -37,15 +37,14 @@ pub fn without_timer(mut words: &[String]) -> &[String] {
 
 /// A command without the `uv run`, `npx` or `python -m` that finds its program.
 pub fn without_launcher(words: &[String]) -> &[String] {
-    let [program, second, _, ..] = words else {
-        return words.strip_prefix(&["npx".to_owned()]).filter(|rest| !rest.is_empty()).unwrap_or(words);
+    let finds_tools = |name: &str| programs::find(name).is_some_and(|entry| entry.finds_tools);
+    let launched = match words {
+        [program, flag, rest @ ..] if programs::name_of(program) == "python" && flag == "-m" => rest,
+        [program, subcommand, rest @ ..] if finds_tools(&format!("{} {subcommand}", basename(program))) => rest,
+        [program, rest @ ..] if finds_tools(basename(program)) => rest,
+        _ => &[],
     };
-    match (basename(program), &**second) {
-        ("npx" | "bunx", name) if !name.starts_with('-') => &words[1..],
-        ("uv" | "poetry" | "pipenv", "run") | ("pnpm" | "bundle", "exec") => without_launcher(&words[2..]),
-        (python, "-m") if python.starts_with("python") => &words[2..],
-        _ => words,
-    }
+    if launched.first().is_some_and(|tool| !tool.starts_with('-')) { without_launcher(launched) } else { words }
 }
 
 /// `None` for a command that is not worth ranking.
@@ -58,7 +57,7 @@ pub fn of(words: &[String]) -> Option<String> {
         return None;
     }
     let (mut family, mut arguments) = (vec![program], arguments.iter().map(String::as_str));
-    if INTERPRETERS.contains(&program) {
+    if programs::of(program).language.is_some() {
         family.extend(arguments.next().filter(|script| is_name(script)));
         return Some(family.join(" "));
     }

@@ -1,18 +1,19 @@
 //! Drafts a recipe that allows the spellings that were seen, and little else.
 
-use curbs::agents::claude::wildcard;
-use curbs::agents::shell::basename;
 use curbs::policy::Policy;
+use curbs::policy::guard::programs;
+use curbs::text::wildcard;
 use serde_json::json;
 
 /// `curbs run` has flags of its own by these names.
 const RESERVED: [&str; 4] = ["budget", "dry-run", "help", "json"];
-const INTERPRETERS: [&str; 8] = ["python", "node", "bash", "sh", "zsh", "perl", "ruby", "php"];
 
 /// How to call a recipe of the policy whose template fits `words`.
 pub fn existing(policy: &Policy, words: &[String]) -> Option<String> {
     let fits = |(template, word): (&String, &String)| match (template.find('{'), template.rfind('}')) {
-        (Some(open), Some(close)) => wildcard(&format!("{}*{}", &template[..open], &template[close + 1..]), word),
+        (Some(open), Some(close)) => {
+            wildcard::matches(&format!("{}*{}", &template[..open], &template[close + 1..]), word)
+        }
         _ => template == word,
     };
     let mut recipes = policy.recipes().into_iter();
@@ -45,11 +46,9 @@ pub fn draft(family: &str, spellings: &[Vec<String>], taken: &mut Vec<String>) -
 }
 
 fn runs_inline_code(words: &[String]) -> bool {
-    let is_interpreter = |word: &String| {
-        INTERPRETERS.contains(&basename(word).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
-    };
+    let is_interpreter = |word: &String| programs::of(word).is_interpreter();
     let is_inline = |flag: &String| matches!(&**flag, "-" | "-c" | "-lc" | "-e" | "-r" | "--eval");
-    words.iter().position(is_interpreter).is_some_and(|at| words.get(at + 1).is_none_or(is_inline))
+    words.iter().position(is_interpreter).is_some_and(|at| words.get(at + 1).map_or(words[at] != ".", is_inline))
 }
 
 /// Whether a recipe would read part of `word` as a parameter, or TOML could not hold it.

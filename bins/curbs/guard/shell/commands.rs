@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use curbs::policy::guard::programs::Language;
 
 use super::{Shell, Streams};
 use crate::guard::arguments::Call;
-use crate::guard::programs::Language;
 use crate::guard::step::{Effect, UNKNOWN};
 
 /// How many lines of its input `xargs -I` is followed for.

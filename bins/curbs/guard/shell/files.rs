@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use curbs::policy::guard::Destination;
+use curbs::policy::guard::programs::{FileUse, Place};
 
 use super::filters::{self, Shown};
 use super::scope::MAX_PATH;
 use super::{Shell, Streams};
 use crate::guard::arguments::Call;
-use crate::guard::programs::{FileUse, Place};
 use crate::guard::step::{Access, Effect, UNKNOWN};
 
 /// Options that give a filter its pattern or script, so that its first operand is a file.

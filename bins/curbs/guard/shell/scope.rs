@@ -7,9 +7,9 @@ use std::rc::Rc;
 use brush_parser::ast::CompoundCommand;
 use curbs::files::without_dots;
 use curbs::policy::guard::FOLDERS;
+use curbs::policy::guard::programs::Place;
 
 use super::words::ITEM_END;
-use crate::guard::programs::Place;
 use crate::guard::step::UNKNOWN;
 
 /// The system opens no longer path.

@@ -5,10 +5,10 @@ use brush_parser::word::{
     self, BraceExpressionMember, BraceExpressionOrText, Parameter, ParameterExpr, TildeExpr, WordPiece,
     WordPieceWithSource,
 };
+use curbs::text::wildcard;
 
 use super::scope::MAX_PATH;
 use super::{Shell, Streams, syntax};
-use crate::guard::pattern::wildcard;
 use crate::guard::step::UNKNOWN;
 
 /// Separates the items of an array or `$@`, which stay apart even in quotes.
@@ -152,8 +152,9 @@ fn name(parameter: &Parameter) -> String {
 fn without_suffix(value: &str, pattern: &str) -> Option<String> {
     let is_known = |text: &str| text.len() <= MAX_PATH && !text.contains(['$', '[', '\0']);
     let mut starts = (0..=value.len()).rev().filter(|at| value.is_char_boundary(*at));
-    (is_known(value) && is_known(pattern))
-        .then(|| value[..starts.find(|at| wildcard(pattern, &value[*at..])).unwrap_or(value.len())].into())
+    (is_known(value) && is_known(pattern)).then(|| {
+        value[..starts.find(|at| wildcard::matches_loosely(pattern, &value[*at..])).unwrap_or(value.len())].into()
+    })
 }
 
 /// `a{b,c}` is `ab` and `ac`. A range is left unknown.

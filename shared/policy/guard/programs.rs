@@ -1,19 +1,11 @@
-//! What `policies/guard/programs.toml` says about a program. Only the entries asked for are parsed.
+//! What `policies/guard/programs.toml` says about a program, in the code that `build.rs` makes of it.
+//!
+//! It is the one list of interpreters and of programs that run another, for the guard, the audit and recipes.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::rc::Rc;
+include!(concat!(env!("OUT_DIR"), "/programs.rs"));
 
-use memchr::memmem;
-use serde::Deserialize;
-
-const TABLE: &str = include_str!("../../../policies/guard/programs.toml");
-const HEADER: &str = "[[programs]]";
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Program {
-    names: Vec<String>,
     /// Options that take a value, two values, or none. Any other may take the next word.
     pub values: Options,
     pub pairs: Options,
@@ -32,6 +24,10 @@ pub struct Program {
     /// It runs the command that follows this many operands, or that follows one of these words.
     pub runs: Option<usize>,
     pub runs_after: Options,
+    /// It only times or schedules that command.
+    pub schedules: bool,
+    /// That command is a tool which it finds among the project's packages, or fetches.
+    pub finds_tools: bool,
     /// A subcommand that it does not know is the name of a tool to run.
     pub runs_tools: bool,
     /// It joins the command's words and hands them to a shell.
@@ -53,9 +49,27 @@ pub struct Program {
     pub writes: Options,
 }
 
+impl Program {
+    /// Whether its arguments can be code, in shell or another language.
+    pub fn is_interpreter(&self) -> bool {
+        self.language.is_some() || !self.code.0.is_empty()
+    }
+
+    /// Whether its arguments end in another command.
+    pub fn runs_a_command(&self) -> bool {
+        self.runs.is_some() || !self.runs_after.0.is_empty()
+    }
+}
+
 /// Option names, separated by spaces.
-#[derive(Debug, Default, Deserialize)]
-pub struct Options(String);
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options(&'static str);
+
+impl From<&'static str> for Options {
+    fn from(names: &'static str) -> Self {
+        Self(names)
+    }
+}
 
 impl Options {
     pub fn has(&self, name: &str) -> bool {
@@ -64,8 +78,7 @@ impl Options {
 }
 
 /// Whose files a command sees.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Place {
     #[default]
     Here,
@@ -75,15 +88,13 @@ pub enum Place {
     Container,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Language {
     Shell,
     Other,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FileUse {
     Shows,
     /// Shows them, except the first, which is a pattern or script.
@@ -97,18 +108,18 @@ pub enum FileUse {
 }
 
 /// The entry for a program, or for a subcommand such as `git push`.
-pub fn find(name: &str) -> Option<Rc<Program>> {
-    thread_local!(static PARSED: RefCell<HashMap<String, Option<Rc<Program>>>> = RefCell::default());
-    PARSED.with_borrow_mut(|parsed| parsed.entry(name.to_owned()).or_insert_with(|| parse(name).map(Rc::new)).clone())
+pub fn find(name: &str) -> Option<Program> {
+    entry(name)
 }
 
-fn parse(name: &str) -> Option<Program> {
-    memmem::find_iter(TABLE.as_bytes(), &format!("\"{name}\"")).find_map(|at| {
-        let start = TABLE[..at].rfind(HEADER)? + HEADER.len();
-        let text = TABLE[start..].split(HEADER).next()?;
-        let program: Program = toml::from_str(text).expect("the built-in programs are valid");
-        program.names.iter().any(|listed| listed == name).then_some(program)
-    })
+/// The entry for the program that a command's first word names, or a blank one.
+pub fn of(word: &str) -> Program {
+    entry(name_of(word)).unwrap_or_default()
+}
+
+/// Every name, with its entry.
+pub fn all() -> impl Iterator<Item = (&'static str, Program)> {
+    NAMES.iter().filter_map(|name| Some((*name, entry(name)?)))
 }
 
 /// The name that rules know a program by: `/usr/bin/python3.12` is `python`, and `lerna@8` is `lerna`.
@@ -118,20 +129,8 @@ pub fn name_of(word: &str) -> &str {
     let has_variants = |family: &&str| {
         name.strip_prefix(family).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == '.'))
     };
-    ["python", "sqlite", "mkfs"].into_iter().find(has_variants).unwrap_or(name)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_name_finds_its_own_entry() {
-        let table: HashMap<String, Vec<Program>> = toml::from_str(TABLE).unwrap();
-        for program in &table["programs"] {
-            for name in &program.names {
-                assert_eq!(find(name).unwrap().names, program.names, "{name} is listed twice");
-            }
-        }
-    }
+    ["python", "pypy", "ipython", "pip", "php", "lua", "ruby", "perl", "sqlite", "mkfs"]
+        .into_iter()
+        .find(has_variants)
+        .unwrap_or(name)
 }
