@@ -6,6 +6,7 @@
 mod checks;
 mod concern;
 mod coverage;
+pub mod front_matter;
 pub mod harm;
 mod markdown;
 mod memory;

@@ -56,6 +56,24 @@ fn what_cannot_be_read_or_evaluated_is_unknown() {
 }
 
 #[test]
+fn a_subagents_bypass_mode_is_found_however_its_yaml_is_spelled() {
+    let sandbox = project();
+    for head in [
+        "permissionMode: MODE # only on my machine",
+        "'permissionMode': \"MODE\"",
+        "permissionMode: >-\n  MODE",
+        "{name: a, permissionMode: MODE}",
+        "usual: &mode MODE\npermissionMode: *mode",
+        "permissionMode: plan\npermissionMode: MODE",
+        "description: Not YAML: use [it] when *asked*\npermissionMode: MODE # still read",
+    ] {
+        let subagent = |mode| format!("---\n{}\n---\nReview the code.\n", head.replace("MODE", mode));
+        let texts = [&*subagent("bypassPermissions"), &subagent("default")];
+        planted_and_clean(&sandbox, "bypass_mode", ".claude/agents/a.md", texts, "high .claude/agents/a.md");
+    }
+}
+
+#[test]
 fn bypass_modes_and_disabled_sandboxes_are_found() {
     let sandbox = project();
     let mode = |mode| format!(r#"{{"permissions": {{"defaultMode": "{mode}"}}}}"#);

@@ -11,7 +11,8 @@ use regex::Regex;
 use serde_json::Value;
 
 use crate::agents::HookTrust;
-use crate::audit::survey::{UNTRUSTED, front_matter, markdown_below, stem};
+use crate::audit::front_matter::front_matter;
+use crate::audit::survey::{UNTRUSTED, markdown_below, stem};
 use crate::audit::{Kind, Matcher, Severity, Survey};
 
 const MEMORY_LINES: usize = 200;

@@ -8,7 +8,8 @@ use jiff::tz::Offset;
 use regex::Regex;
 
 use super::{Label, Note};
-use crate::audit::survey::{Memory, Survey, front_matter};
+use crate::audit::front_matter::front_matter;
+use crate::audit::survey::{Memory, Survey};
 use crate::context;
 
 static LINK: LazyLock<Regex> =
@@ -36,7 +37,7 @@ fn in_file(survey: &Survey, memory: &Memory) -> Vec<Note> {
     };
     let (fields, body) = front_matter(&memory.text);
     if !fields.is_empty() {
-        let stated = ["modified", "updated", "date", "created"].iter().find_map(|key| leading_date(fields.get(key)?));
+        let stated = ["modified", "updated", "date", "created"].iter().find_map(|key| leading_date(fields.get(*key)?));
         let nested = fields.get("metadata").and_then(|table| leading_date(table.split_once("modified:")?.1));
         let text = if body.trim().is_empty() { fields.get("description").map_or("", String::as_str) } else { body };
         return vec![note(String::new(), text, stated.or(nested).or(leading_date(text)))];

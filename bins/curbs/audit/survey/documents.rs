@@ -1,6 +1,5 @@
 //! Markdown that steers an agent: instructions, skills and subagents, and what they cost.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use curbs::agents;
@@ -8,6 +7,7 @@ use serde::Serialize;
 
 use super::Survey;
 use crate::audit::concern::{Kind, Severity};
+use crate::audit::front_matter::front_matter;
 
 /// An agent lists no more of a skill's description than this.
 const MAX_DESCRIPTION: usize = 1536;
@@ -63,25 +63,6 @@ impl Survey {
             grant(self, path, tools);
         }
     }
-}
-
-/// The fields of a document's front matter as plain text, and its body. A list or nested table
-/// becomes its lines, joined.
-pub fn front_matter(text: &str) -> (HashMap<&str, String>, &str) {
-    let mut fields: HashMap<&str, String> = HashMap::new();
-    let Some((head, body)) = text.strip_prefix("---").and_then(|rest| rest.split_once("\n---")) else {
-        return (fields, text);
-    };
-    let mut key = "";
-    for line in head.lines().filter(|line| !line.trim_start().starts_with('#')) {
-        let mut value = line;
-        if let Some((name, rest)) = line.split_once(':').filter(|_| !line.starts_with([' ', '\t', '-'])) {
-            (key, value) = (name.trim(), rest);
-        }
-        let field = fields.entry(key).or_default();
-        *field = format!("{field} {}", value.trim().trim_matches(['"', '\''])).trim().to_owned();
-    }
-    (fields, body.trim_start_matches('-').trim_start())
 }
 
 /// The Markdown files in `dir` and the folders below it.

@@ -15,7 +15,7 @@ use curbs::process::{self, Spawn};
 use serde::Serialize;
 use serde_json::Value;
 
-pub use documents::{Cost, front_matter, markdown_below, stem};
+pub use documents::{Cost, markdown_below, stem};
 pub use files::{File, Place, Status};
 pub use rule::{AgentRule, Entry, Matcher, RuleSet};
 
