@@ -44,6 +44,12 @@ fn endpoints_equal_botocores_for_every_service_in_every_partition() {
 }
 
 #[test]
+fn botocores_protocol_cases_pass() {
+    let cases = counterpart("botocore-source/protocols");
+    unit_test("client::protocol::cases::botocores_cases_pass", &[("AWS_PROTOCOL_CASES", &cases)]);
+}
+
+#[test]
 fn every_operation_loads_and_makes_a_request() {
     unit_test("client::tests::every_operation_loads_and_makes_a_request", &[]);
 }
