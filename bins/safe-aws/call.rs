@@ -56,9 +56,10 @@ pub fn run(context: &Context, service: &str, words: &[String]) -> Result<Exit> {
     );
 
     let session = Session::open(context, &operation.service)?;
-    let mut answer = match is_one_page {
-        true => session.page(&operation, &parameters)?,
-        false => session.pages(&operation, &parameters, &paging(context))?,
+    let mut answer = if is_one_page {
+        session.page(&operation, &parameters)?
+    } else {
+        session.pages(&operation, &parameters, &paging(context))?
     };
     if !is_one_page && !context.printer.has_query() {
         arrange_pages(context, &operation, &mut answer);
@@ -116,7 +117,9 @@ fn arrange_pages(context: &Context, operation: &Operation, answer: &mut Answer) 
     let token = fields.shift_remove("NextToken");
     if is_text {
         let lists = operation.paginator.iter().flat_map(|paginator| &paginator.result_key);
-        lists.filter(|key| !key.contains('.')).for_each(|key| _ = fields.entry(key).or_insert(Value::Null));
+        for key in lists.filter(|key| !key.contains('.')) {
+            fields.entry(key).or_insert(Value::Null);
+        }
         // Keys are printed in order, and no answer has one after this.
         fields.extend(token.map(|token| ("~".to_owned(), json!({ "NextToken": [token] }))));
     }

@@ -95,7 +95,7 @@ fn open_group(group: &Value, open_lists: &BTreeSet<String>) -> Option<Group> {
         !rule.sources.is_empty()
     });
     let (id, name) = (group["GroupId"].text().to_owned(), group["GroupName"].text().to_owned());
-    (!rules.is_empty()).then(|| Group { id, name, vpc: group["VpcId"].maybe(), rules, used_by: Vec::new() })
+    (!rules.is_empty()).then(|| Group { id, name, vpc: group["VpcId"].optional_text(), rules, used_by: Vec::new() })
 }
 
 impl Users {
@@ -112,14 +112,14 @@ impl Users {
 
         for instance in reservations.iter().flatten().flat_map(|reservation| reservation["Instances"].items()) {
             let description =
-                joined([Some("instance".into()), name_tag(instance), instance["State"]["Name"].maybe()], " ");
+                joined([Some("instance".into()), name_tag(instance), instance["State"]["Name"].optional_text()], " ");
             let addresses = [&instance["PublicIpAddress"], &instance["Ipv6Address"]];
             if instance["State"]["Name"] != "terminated" {
                 self.add(&instance["SecurityGroups"], &instance["InstanceId"], description, &addresses);
             }
         }
         for database in databases.iter().flatten() {
-            let description = joined([Some("database".into()), database["Engine"].maybe()], " ");
+            let description = joined([Some("database".into()), database["Engine"].optional_text()], " ");
             let address = (database["PubliclyAccessible"] == true).then(|| &database["Endpoint"]["Address"]);
             self.add(
                 &database["VpcSecurityGroups"],
@@ -144,19 +144,21 @@ impl Users {
     /// An interface counts as its instance or load balancer, which may be there already.
     fn add_interface(&mut self, interface: &Value) {
         let balancer = interface["Description"].text().strip_prefix("ELB ").and_then(|name| name.split('/').nth(1));
-        let owner = interface["Attachment"]["InstanceId"].maybe().or(balancer.map(str::to_owned));
+        let owner = interface["Attachment"]["InstanceId"].optional_text().or(balancer.map(str::to_owned));
         let id = owner.map_or_else(|| interface["NetworkInterfaceId"].clone(), Value::from);
-        let description = joined([interface["InterfaceType"].maybe(), interface["Description"].maybe()], " ");
+        let description =
+            joined([interface["InterfaceType"].optional_text(), interface["Description"].optional_text()], " ");
         let mut addresses = vec![&interface["Association"]["PublicIp"]];
         addresses.extend(interface["Ipv6Addresses"].items().iter().map(|address| &address["Ipv6Address"]));
         self.add(&interface["Groups"], &id, description, &addresses);
     }
 
     fn add(&mut self, groups: &Value, id: &Value, description: String, addresses: &[&Value]) {
-        let public_addresses = addresses.iter().filter_map(|address| address.maybe()).collect();
+        let public_addresses = addresses.iter().filter_map(|address| address.optional_text()).collect();
         let user = User { id: id.text().to_owned(), description, public_addresses };
         for group in groups.items() {
-            let group = [group, &group["GroupId"], &group["VpcSecurityGroupId"]].into_iter().find_map(Fields::maybe);
+            let group =
+                [group, &group["GroupId"], &group["VpcSecurityGroupId"]].into_iter().find_map(Fields::optional_text);
             let users = self.0.entry(group.unwrap_or_default()).or_default();
             match users.iter_mut().find(|known| known.id == user.id) {
                 Some(known) if known.public_addresses.is_empty() => {

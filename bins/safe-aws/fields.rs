@@ -8,7 +8,7 @@ pub trait Fields {
     fn text(&self) -> &str;
 
     /// A string that is not empty.
-    fn maybe(&self) -> Option<String>;
+    fn optional_text(&self) -> Option<String>;
 
     /// An array's items, or none.
     fn items(&self) -> &[Value];
@@ -22,7 +22,7 @@ impl Fields for Value {
         self.as_str().unwrap_or_default()
     }
 
-    fn maybe(&self) -> Option<String> {
+    fn optional_text(&self) -> Option<String> {
         Some(self.text().to_owned()).filter(|text| !text.is_empty())
     }
 
@@ -51,7 +51,7 @@ pub fn is_scalar(value: &Value) -> bool {
 }
 
 /// `2026-01-02T03:04:05Z`, or `?` for a time that AWS left out.
-pub fn clock(time: Option<Timestamp>) -> String {
+pub fn format_time(time: Option<Timestamp>) -> String {
     time.map_or_else(|| "?".to_owned(), |time| format!("{time:.0}"))
 }
 
@@ -62,7 +62,7 @@ pub fn short_name(arn: &str) -> &str {
 
 /// The value of a resource's `Name` tag.
 pub fn name_tag(resource: &Value) -> Option<String> {
-    resource["Tags"].items().iter().find(|tag| tag["Key"] == "Name")?["Value"].maybe()
+    resource["Tags"].items().iter().find(|tag| tag["Key"] == "Name")?["Value"].optional_text()
 }
 
 /// Joins the parts that are there, on one line.

@@ -40,8 +40,9 @@ impl Rule {
             ("PrefixListIds", "PrefixListId"),
             ("UserIdGroupPairs", "GroupId"),
         ];
-        let sources =
-            lists.iter().flat_map(|(list, key)| permission[list].items().iter().filter_map(move |s| s[key].maybe()));
+        let sources = lists
+            .iter()
+            .flat_map(|(list, key)| permission[list].items().iter().filter_map(move |s| s[key].optional_text()));
         Self { traffic, sources: sources.collect() }
     }
 }

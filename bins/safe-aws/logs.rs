@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::arguments::rerun_with;
 use crate::client::Operation;
-use crate::fields::{Fields, clock};
+use crate::fields::{Fields, format_time};
 use crate::session::{Context, Origin, Session};
 
 /// One event must not take the room of all the others.
@@ -34,7 +34,7 @@ impl Event {
 
     /// The time and the message, whose further lines are indented so that none passes for an event.
     pub fn line(&self, limit: usize) -> String {
-        format!("{} {}", clock(self.time), clip(&self.message, limit).replace('\n', "\n    "))
+        format!("{} {}", format_time(self.time), clip(&self.message, limit).replace('\n', "\n    "))
     }
 }
 
@@ -47,7 +47,7 @@ pub fn parse_since(text: &str) -> Result<Timestamp> {
 pub fn newest_streams(session: &Session<'_>, group: &str) -> Result<Vec<String>> {
     let parameters = json!({ "logGroupName": group, "orderBy": "LastEventTime", "descending": true, "limit": 50 });
     let answer = session.page(&Operation::find("logs", "describe-log-streams")?, &parameters)?.value;
-    Ok(answer["logStreams"].items().iter().filter_map(|stream| stream["logStreamName"].maybe()).collect())
+    Ok(answer["logStreams"].items().iter().filter_map(|stream| stream["logStreamName"].optional_text()).collect())
 }
 
 /// A stream's last events, the newest last.
@@ -69,7 +69,7 @@ pub fn last_events(session: &Session<'_>, group: &str, stream: &str, limit: usiz
 }
 
 #[derive(Serialize)]
-struct Recent<'a> {
+struct RecentEvents<'a> {
     #[serde(flatten)]
     origin: Origin,
     group: &'a str,
@@ -79,6 +79,8 @@ struct Recent<'a> {
     events: VecDeque<Event>,
     #[serde(skip)]
     line_limit: usize,
+    #[serde(skip)]
+    has_max_items: bool,
 }
 
 pub fn tail(context: &Context, flags: &Tail) -> Result<Exit> {
@@ -91,7 +93,9 @@ pub fn tail(context: &Context, flags: &Tail) -> Result<Exit> {
         "logStreamNames": flags.log_stream_names,
         "logStreamNamePrefix": flags.log_stream_name_prefix,
     });
-    parameters.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, field| !crate::fields::is_blank(field)));
+    if let Some(fields) = parameters.as_object_mut() {
+        fields.retain(|_, field| !crate::fields::is_blank(field));
+    }
     let operation = Operation::find("logs", "filter-log-events")?;
     let session = Session::open(context, &operation.service)?;
 
@@ -101,7 +105,7 @@ pub fn tail(context: &Context, flags: &Tail) -> Result<Exit> {
     // No line is shorter than its time, so more than this many could never be shown.
     let most = context.paging.max_items.map_or(usize::MAX, |most| most as usize).min(budget / 20);
     let (mut events, mut total) = (VecDeque::new(), 0);
-    session.scan(&operation, parameters, |page| {
+    session.for_each_page(&operation, parameters, |page| {
         total += page["events"].items().len();
         events.extend(page["events"].items().iter().map(|event| Event::read(event, "")));
         if events.len() > most {
@@ -112,7 +116,9 @@ pub fn tail(context: &Context, flags: &Tail) -> Result<Exit> {
     })?;
     events.make_contiguous().sort_by_key(|event| event.time);
 
-    let mut recent = Recent { origin: session.origin(), group: &flags.group, since, total, events, line_limit };
+    let has_max_items = context.paging.max_items.is_some();
+    let mut recent =
+        RecentEvents { origin: session.origin(), group: &flags.group, since, total, events, line_limit, has_max_items };
     if printer.is_compact() {
         return printer.output().print(&recent);
     }
@@ -139,10 +145,10 @@ fn cli_line(Event { time, stream, message }: &Event, format: LineFormat) -> Stri
     }
 }
 
-impl Report for Recent<'_> {
+impl Report for RecentEvents<'_> {
     fn render(&self, page: &mut Page) {
         let Self { origin, group, total, events, .. } = self;
-        page.line(format!("{origin}: {} in {group} since {}", count(*total, "event"), clock(Some(self.since))));
+        page.line(format!("{origin}: {} in {group} since {}", count(*total, "event"), format_time(Some(self.since))));
         if *total == 0 {
             page.next_step("none matched in that time; --since looks further back");
         }
@@ -170,10 +176,10 @@ impl Report for Recent<'_> {
 
     /// `--since 10m` would mean a later time by then.
     fn whole(&self) -> String {
-        let mut flags = vec![("since", clock(Some(self.since))), ("budget", "0".to_owned())];
-        flags.extend(
-            std::env::args().any(|word| word.starts_with("--max-items")).then(|| ("max-items", self.total.to_string())),
-        );
+        let mut flags = vec![("since", format_time(Some(self.since))), ("budget", "0".to_owned())];
+        if self.has_max_items {
+            flags.push(("max-items", self.total.to_string()));
+        }
         rerun_with(&flags)
     }
 }

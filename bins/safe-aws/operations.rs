@@ -20,7 +20,7 @@ pub fn api_name(service: &str) -> &str {
 
 pub fn list(context: &Context, service: Option<&str>) -> Result<Exit> {
     let Some(service) = service else {
-        let summary = |listing: client::Listing| Summary {
+        let summary = |listing: client::ServiceSummary| Summary {
             name: listing.name,
             title: listing.title,
             operations: listing.operations,
@@ -28,7 +28,7 @@ pub fn list(context: &Context, service: Option<&str>) -> Result<Exit> {
         return context.printer.report("Services", &Services { services: client::services().map(summary).collect() });
     };
     let service = Service::load(api_name(service))?;
-    let operations = service.commands().map(|command| Ok(Usage::of(context, &service.operation(command)?)));
+    let operations = service.commands().map(|command| Ok(OperationSummary::of(context, &service.operation(command)?)));
     let operations = operations.collect::<Result<_>>()?;
     context.printer.report("Operations", &Operations { service: &service.name, title: &service.title, operations })
 }
@@ -42,7 +42,7 @@ pub fn help(context: &Context, operation: &Operation) -> Result<Exit> {
     };
     let help = Help {
         service: &operation.service.name,
-        usage: Usage::of(context, operation),
+        usage: OperationSummary::of(context, operation),
         paginated: operation.paginator.is_some(),
         parameters: operation.input().members().map(parameter).collect(),
         answer: operation.output().members().map(|member| member.name).collect(),
@@ -77,11 +77,11 @@ impl Report for Services {
 struct Operations<'a> {
     service: &'a str,
     title: &'a str,
-    operations: Vec<Usage>,
+    operations: Vec<OperationSummary>,
 }
 
 #[derive(Serialize)]
-struct Usage {
+struct OperationSummary {
     name: String,
     /// The flags that must be given.
     required: Vec<String>,
@@ -90,7 +90,7 @@ struct Usage {
     allowed: bool,
 }
 
-impl Usage {
+impl OperationSummary {
     fn of(context: &Context, operation: &Operation) -> Self {
         let required = operation.input().members().filter(|member| member.required);
         Self {
@@ -116,7 +116,7 @@ impl Report for Operations<'_> {
         let example = operations.first().map_or("OPERATION", |first| &first.name);
         page.next_step(format!("\nExamples:\n  safe-aws {service} {example} --help"));
         page.line(format!("{service} ({title}): {} operations, with their required flags", operations.len()));
-        let flags = |usage: &Usage| usage.required.iter().flat_map(|flag| [" ", flag]).collect::<String>();
+        let flags = |usage: &OperationSummary| usage.required.iter().flat_map(|flag| [" ", flag]).collect::<String>();
         page.list(
             "operations",
             operations.iter().map(|usage| format!("{}{}{}", usage.name, flags(usage), usage.cost_note())),
@@ -128,7 +128,7 @@ impl Report for Operations<'_> {
 struct Help<'a> {
     service: &'a str,
     #[serde(flatten)]
-    usage: Usage,
+    usage: OperationSummary,
     paginated: bool,
     parameters: Vec<Parameter>,
     /// The top-level fields of the answer.

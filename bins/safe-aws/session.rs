@@ -92,7 +92,7 @@ impl<'a> Session<'a> {
 
     /// Hands each page of an operation that has a `nextToken` or `NextToken` to `read`, until that
     /// returns false.
-    pub fn scan(
+    pub fn for_each_page(
         &self,
         operation: &Operation,
         mut parameters: Value,

@@ -22,7 +22,7 @@ pub fn run(context: &Context) -> Result<Exit> {
     let session = Session::open(context, &*Service::load("sts")?)?;
     let caller = session.ask("sts", "get-caller-identity", json!({}))?;
     let identity = Identity {
-        origin: Origin { account: caller["Account"].maybe(), ..session.origin() },
+        origin: Origin { account: caller["Account"].optional_text(), ..session.origin() },
         arn: caller["Arn"].text().to_owned(),
         user_id: caller["UserId"].text().to_owned(),
     };

@@ -39,7 +39,7 @@ pub struct Rules {
     project: Project,
 }
 
-/// Leave to call AWS as one profile, in one region.
+/// Permission to call AWS as one profile, in one region.
 #[derive(Clone, Debug)]
 pub struct Permit {
     rules: Rules,

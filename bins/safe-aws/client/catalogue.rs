@@ -25,9 +25,9 @@ static INDEX: &str = include_str!("../../../catalogue/services.tsv");
 
 /// Where a record is: its block's offset, and its line in the block.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
-pub(super) struct Place(usize, usize);
+pub(super) struct RecordPosition(usize, usize);
 
-impl Place {
+impl RecordPosition {
     /// The first record describes AWS's partitions.
     pub const PARTITIONS: Self = Self(0, 0);
 
@@ -40,24 +40,24 @@ impl Place {
 
 /// A service, as far as it is known without inflating anything.
 #[derive(Clone, Copy, Debug)]
-pub struct Listing {
+pub struct ServiceSummary {
     pub name: &'static str,
     pub title: &'static str,
     pub operations: usize,
-    place: Place,
+    place: RecordPosition,
 }
 
 /// The services that have an allowed operation.
-pub fn services() -> impl Iterator<Item = Listing> {
+pub fn services() -> impl Iterator<Item = ServiceSummary> {
     listings().filter(|service| service.operations > 0)
 }
 
-fn listings() -> impl Iterator<Item = Listing> {
+fn listings() -> impl Iterator<Item = ServiceSummary> {
     INDEX.lines().filter_map(|line| {
         let mut fields = line.split('\t');
         let (name, title) = (fields.next()?, fields.next()?);
         let mut number = || fields.next()?.parse().ok();
-        Some(Listing { name, title, operations: number()?, place: Place(number()?, 0) })
+        Some(ServiceSummary { name, title, operations: number()?, place: RecordPosition(number()?, 0) })
     })
 }
 
@@ -78,10 +78,10 @@ pub struct Service {
     pub(super) query_compatible: bool,
     /// Answers without a region being chosen.
     pub(super) global: bool,
-    pub(super) endpoint_rules: Place,
-    pub(super) grants: Place,
-    operations: Pairs<Place>,
-    refused: Place,
+    pub(super) endpoint_rules: RecordPosition,
+    pub(super) grants: RecordPosition,
+    operations: Pairs<RecordPosition>,
+    refused: RecordPosition,
     unsupported: Option<String>,
 }
 
@@ -137,7 +137,7 @@ pub struct Operation {
     pub name: String,
     /// As on the command line: `describe-instances`.
     pub command: String,
-    /// How it is billed, if it needs the user's leave for that.
+    /// How it is billed, if it needs the user's permission for that.
     pub cost: Option<String>,
     /// The IAM actions that it needs.
     pub actions: Vec<String>,

@@ -8,14 +8,14 @@ use serde_json::Value;
 
 use super::catalogue::Operation;
 use super::protocol::{self, scalar};
+use super::quirks;
 use super::shape::{Kind, Shape};
-use super::special;
 
 /// A parameter that turns a harmless read into one that is not.
 #[derive(Debug, Deserialize)]
 pub(super) struct Guard {
     member: String,
-    /// The values that are safe. Listing these, and not the others, leaves no room for another spelling.
+    /// The values that are safe. ServiceSummary these, and not the others, leaves no room for another spelling.
     #[serde(default)]
     only: Vec<Value>,
     /// What is sent when the parameter is left out, if AWS's default is not safe.
@@ -39,7 +39,7 @@ impl Operation {
         }
         let help = format!("`safe-aws {self} --help` lists the parameters");
         check_value(self.input(), parameters, "").map_err(|problem| Error::usage(problem).hint(help))?;
-        special::check(self, parameters)?;
+        quirks::check(self, parameters)?;
         protocol::encode(self, &self.complete(parameters)).map(drop)
     }
 
@@ -56,7 +56,7 @@ impl Operation {
                 parameters[&guard.member] = default.clone();
             }
         }
-        special::adjust_parameters(self, &mut parameters);
+        quirks::adjust_parameters(self, &mut parameters);
         parameters
     }
 }

@@ -12,7 +12,7 @@ use tokio::runtime::Runtime;
 use super::catalogue::Service;
 use super::check::is_host_label;
 use super::endpoint::Settings;
-use super::rules::Partitions;
+use super::endpoint_rules::Partitions;
 
 /// The profile that `--profile` or the environment names.
 pub fn profile_name(flag: Option<&str>) -> Option<String> {

@@ -15,8 +15,8 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::endpoint::{RuleSet, Settings};
+use super::endpoint_rules::Partitions;
 use super::protocol::{self, Response, scalar};
-use super::rules::Partitions;
 use super::{Kind, Operation, Shape};
 
 const REGION: &str = "eu-west-1";

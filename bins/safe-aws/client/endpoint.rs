@@ -7,8 +7,8 @@ use serde_json::{Map, Value};
 
 use super::catalogue::{Operation, Service};
 use super::check::is_host_label;
+use super::endpoint_rules::{self, Partitions, is_ip};
 use super::protocol::Request;
-use super::rules::{self, Partitions, is_ip};
 
 /// The user's endpoint settings for one service.
 #[derive(Debug, Default)]
@@ -63,7 +63,7 @@ impl RuleSet {
                 [operation.static_context.get(name), from_call, Some(&from_settings), declared.get("default")];
             (name.clone(), sources.into_iter().flatten().find(|value| !value.is_null()).cloned().unwrap_or_default())
         });
-        let chosen = rules::evaluate(&self.rules, partitions, scope.collect())?;
+        let chosen = endpoint_rules::evaluate(&self.rules, partitions, scope.collect())?;
         let scheme = match chosen["properties"]["authSchemes"].as_array() {
             Some(schemes) => schemes.iter().find(|scheme| scheme["name"] == "sigv4").ok_or_else(|| {
                 Error::usage("this endpoint is not supported: it needs a multi-region or directory-bucket signature")

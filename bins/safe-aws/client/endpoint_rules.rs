@@ -7,7 +7,7 @@ use curbs::Error;
 use regex::bytes::RegexBuilder;
 use serde_json::{Map, Value, json};
 
-use super::catalogue::Place;
+use super::catalogue::RecordPosition;
 use super::check::is_host_label;
 use super::protocol::scalar::url_encode;
 use crate::fields::Fields;
@@ -21,7 +21,7 @@ pub struct Partitions(Vec<Value>);
 
 impl Partitions {
     pub fn load() -> Result<Self> {
-        Place::PARTITIONS.read().map(Self)
+        RecordPosition::PARTITIONS.read().map(Self)
     }
 
     /// The partition that has this region, or has regions named like it.

@@ -53,7 +53,9 @@ fn pack(actions: BTreeSet<String>) -> Vec<Value> {
             room = capacity;
         }
         room -= size;
-        groups.last_mut().into_iter().for_each(|group| group.push(action.clone()));
+        if let Some(group) = groups.last_mut() {
+            group.push(action);
+        }
     }
     groups.iter().map(|actions| allow(actions)).collect()
 }

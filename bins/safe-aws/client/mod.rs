@@ -11,14 +11,14 @@ mod credentials;
 #[cfg(all(test, feature = "ec2-reference"))]
 mod ec2_reference;
 mod endpoint;
-mod fault;
+mod endpoint_rules;
 mod iam;
 mod paging;
 mod protocol;
-mod rules;
+mod quirks;
 mod scope;
+mod service_error;
 mod shape;
-mod special;
 #[cfg(test)]
 mod tests;
 mod transport;
@@ -34,14 +34,14 @@ use curbs::Error;
 use curbs::policy::aws::{Permit, Scoping};
 use serde_json::{Value, json};
 
-pub use catalogue::{Listing, Operation, Service, services};
+pub use catalogue::{Operation, Service, ServiceSummary, services};
 pub use config::{Config, profile_name};
 use endpoint::{Endpoint, RuleSet};
-use fault::Fault;
-pub use fault::error_code;
 pub use iam::iam_policies;
 pub use paging::Paging;
 use protocol::{Request, Response};
+use service_error::ServiceError;
+pub use service_error::error_code;
 pub use shape::{Kind, Member, Shape};
 use transport::Transport;
 
@@ -108,18 +108,18 @@ impl Client {
     }
 
     fn transport(&self) -> Result<&Transport> {
-        once(&self.transport, || Transport::new(&self.config))
+        get_or_try_init(&self.transport, || Transport::new(&self.config))
     }
 
     fn own_credentials(&self) -> Result<Credentials> {
-        once(&self.own, || credentials::load(&self.config, self.transport()?, self.permit.region())).cloned()
+        get_or_try_init(&self.own, || credentials::load(&self.config, self.transport()?, self.permit.region())).cloned()
     }
 
     /// A request and its answer, following S3 once to the bucket's region.
     fn exchange(&self, operation: &Operation, parameters: &Value, credentials: &Credentials) -> Result<Value> {
         let complete = operation.complete(parameters);
         let mut request = protocol::encode(operation, &complete)?;
-        special::adjust_request(operation, &mut request);
+        quirks::adjust_request(operation, &mut request);
         if self.config.switch("AWS_DISABLE_HOST_PREFIX_INJECTION", "disable_host_prefix_injection") {
             request.host_prefix.clear();
         }
@@ -130,7 +130,8 @@ impl Client {
         let known = bucket.and_then(|bucket| self.bucket_regions.borrow().get(bucket).cloned());
         let mut region = known.unwrap_or_else(|| self.permit.region().to_owned());
         let mut outcome = send(&region)?;
-        if let (Some(bucket), Err(Fault { status: 301 | 302 | 307 | 400, region: Some(home), .. })) = (bucket, &outcome)
+        if let (Some(bucket), Err(ServiceError { status: 301 | 302 | 307 | 400, region: Some(home), .. })) =
+            (bucket, &outcome)
             && *home != region
             && self.config.partitions.of(home).is_some()
         {
@@ -139,8 +140,8 @@ impl Client {
             self.bucket_regions.borrow_mut().insert(bucket.to_owned(), region.clone());
             outcome = send(&region)?;
         }
-        let response = outcome.map_err(|fault| fault.explain(operation, &region))?;
-        special::decode(operation, parameters, &response)
+        let response = outcome.map_err(|failure| failure.explain(operation, &region))?;
+        quirks::decode(operation, parameters, &response)
             .with_context(|| format!("cannot read the answer to `{operation}`"))
     }
 
@@ -166,16 +167,21 @@ impl Client {
     }
 
     /// Sends a request until it succeeds, fails for good, or has had its attempts.
-    fn send(&self, request: &Request, endpoint: &Endpoint, keys: &Credentials) -> Result<Result<Response, Fault>> {
+    fn send(
+        &self,
+        request: &Request,
+        endpoint: &Endpoint,
+        keys: &Credentials,
+    ) -> Result<Result<Response, ServiceError>> {
         let (transport, attempts) = (self.transport()?, self.config.attempts()?);
         let mut attempt = 1;
         loop {
             let signed = transport::sign(request, endpoint, keys)?;
             let host = signed.uri().host().unwrap_or_default().to_owned();
             match self.config.runtime.block_on(transport.send(signed, transport::TIMEOUT)) {
-                Ok(response) => match protocol::fault(&response) {
+                Ok(response) => match protocol::read_error(&response) {
                     None => return Ok(Ok(response)),
-                    Some(fault) if attempt == attempts || !fault.may_pass() => return Ok(Err(fault)),
+                    Some(failure) if attempt == attempts || !failure.is_retryable() => return Ok(Err(failure)),
                     Some(_) => {}
                 },
                 Err(too_large) if too_large.is::<Error>() => return Err(too_large),
@@ -197,7 +203,7 @@ fn backoff(attempt: u32) -> Duration {
     Duration::from_millis(longest - RandomState::new().hash_one(attempt) % (longest / 2))
 }
 
-fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+fn get_or_try_init<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
     match cell.get() {
         Some(made) => Ok(made),
         None => make().map(|made| cell.get_or_init(|| made)),

@@ -103,10 +103,8 @@ impl Paginator {
         if self.more_results.as_ref().is_some_and(|path| find(page, path) != true) {
             return None;
         }
-        let values = self.output_token.iter().map(|path| find(page, path)).map(|value| match is_blank(value) {
-            true => Value::Null,
-            false => value.clone(),
-        });
+        let values = self.output_token.iter().map(|path| find(page, path));
+        let values = values.map(|value| if is_blank(value) { Value::Null } else { value.clone() });
         let token: Map<_, _> = self.input_token.iter().cloned().zip(values).collect();
         token.values().any(|value| !value.is_null()).then_some(token)
     }

@@ -7,7 +7,7 @@ use curbs::Error;
 use super::catalogue::Operation;
 
 /// Codes that mean "slow down" or "try again", from the SDKs' standard retry mode.
-const PASSING: &[&str] = &[
+const RETRYABLE_CODES: &[&str] = &[
     "BandwidthLimitExceeded",
     "EC2ThrottledException",
     "InternalError",
@@ -27,7 +27,7 @@ const PASSING: &[&str] = &[
 ];
 
 #[derive(Debug)]
-pub(super) struct Fault {
+pub(super) struct ServiceError {
     pub status: u16,
     /// The status, if the response names no code.
     pub code: String,
@@ -38,12 +38,12 @@ pub(super) struct Fault {
 
 /// AWS's code for a failed call, such as `AccessDenied`.
 pub fn error_code(error: &anyhow::Error) -> Option<&str> {
-    error.downcast_ref::<Fault>().map(|fault| fault.code.as_str())
+    error.downcast_ref::<ServiceError>().map(|failure| failure.code.as_str())
 }
 
-impl Fault {
-    pub fn may_pass(&self) -> bool {
-        matches!(self.status, 429 | 500 | 502..=504) || PASSING.contains(&self.code.as_str())
+impl ServiceError {
+    pub fn is_retryable(&self) -> bool {
+        matches!(self.status, 429 | 500 | 502..=504) || RETRYABLE_CODES.contains(&self.code.as_str())
     }
 
     pub fn explain(self, operation: &Operation, region: &str) -> anyhow::Error {
@@ -74,13 +74,13 @@ impl Fault {
             {
                 format!("the call needs {}: ask the user for it", operation.actions.join(" and "))
             }
-            _ if self.may_pass() => "AWS is busy or failing: try again in a minute".into(),
+            _ if self.is_retryable() => "AWS is busy or failing: try again in a minute".into(),
             _ => return None,
         })
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for ServiceError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // After a bad signature AWS quotes the signed request, session token included.
         match self.message.split("The Canonical String").next().unwrap_or_default().trim() {
@@ -94,4 +94,4 @@ impl fmt::Display for Fault {
     }
 }
 
-impl std::error::Error for Fault {}
+impl std::error::Error for ServiceError {}

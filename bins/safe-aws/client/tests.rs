@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::endpoint::{RuleSet, Settings};
+use super::endpoint_rules::Partitions;
 use super::protocol::{self, Response};
-use super::rules::Partitions;
 use super::{Kind, Operation, Paging, Service, Shape, paging, services};
 
 fn find(call: &str) -> anyhow::Result<Operation> {

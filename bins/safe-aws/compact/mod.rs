@@ -55,7 +55,9 @@ pub fn render_answer(operation: &Operation, origin: &Origin, answer: &Value, pag
             }
             grid.render(noun, Keep::First, page);
         }
-        _ => _ = page.list(noun, rows.into_iter().map(outline::cell)),
+        _ => {
+            page.list(noun, rows.into_iter().map(outline::cell));
+        }
     }
 }
 
@@ -69,7 +71,9 @@ pub fn render_selection(value: &Value, page: &mut Page) {
         Value::Array(rows) if rows.iter().all(Value::is_object) => {
             Grid::of_objects(rows).render("rows", Keep::First, page)
         }
-        Value::Array(rows) => _ = page.list("rows", rows.iter().map(outline::row)),
+        Value::Array(rows) => {
+            page.list("rows", rows.iter().map(outline::row));
+        }
         Value::Object(fields) => add(page, outline::of_all_fields(fields)),
         Value::String(text) => page.line(text),
         scalar => page.line(scalar.to_string()),

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::outline::cell;
 use super::{Grid, Keep};
-use crate::fields::{Fields, clock, name_tag, short_name};
+use crate::fields::{Fields, format_time, name_tag, short_name};
 use crate::ingress::Rule;
 use crate::query::Query;
 
@@ -42,9 +42,11 @@ enum Style {
 impl View {
     /// Parses only the one table, since a call needs no other.
     pub fn of(service: &str, command: &str) -> Option<Self> {
-        let (_, rest) = BUILT_IN.split_once(&format!("\n[{service}.{command}]"))?;
-        let table = rest.split("\n[").next().unwrap_or(rest);
-        Some(toml::from_str(table.trim_end()).expect("the built-in views are valid"))
+        let heading = format!("[{service}.{command}]");
+        let mut lines = BUILT_IN.lines();
+        lines.find(|line| *line == heading)?;
+        let table: Vec<_> = lines.take_while(|line| !line.starts_with('[')).collect();
+        Some(toml::from_str(&table.join("\n")).expect("the built-in views are valid"))
     }
 
     /// The field of the answer that the rows come from.
@@ -78,7 +80,7 @@ impl Style {
                 value.items().iter().map(|rule| Rule::read(rule).to_string()).collect::<Vec<_>>().join("; ").into()
             }
             (_, Value::Array(items)) => items.iter().map(|item| self.apply(item)).collect(),
-            (Self::Time, _) => value.time().map_or_else(|| value.clone(), |time| clock(Some(time)).into()),
+            (Self::Time, _) => value.time().map_or_else(|| value.clone(), |time| format_time(Some(time)).into()),
             (Self::Short, _) => short_name(value.text()).into(),
             (Self::NameTag, _) => name_tag(value).into(),
         }

@@ -68,7 +68,7 @@ impl Printer {
             Some(Format::Json) => self.output().print_indented(value).and(Ok(Exit::Done)),
             Some(Format::Text) => self.lines(&text::render(value)),
             Some(Format::Table) => self.lines(&table::render(title, value)),
-            None => self.output().print(&Bare(value)),
+            None => self.output().print(&Selection(value)),
         }
     }
 
@@ -79,9 +79,9 @@ impl Printer {
 }
 
 #[derive(Serialize)]
-struct Bare<'a>(&'a Value);
+struct Selection<'a>(&'a Value);
 
-impl Report for Bare<'_> {
+impl Report for Selection<'_> {
     fn render(&self, page: &mut Page) {
         compact::render_selection(self.0, page);
     }
@@ -99,8 +99,9 @@ impl Report for Lines<'_> {
 }
 
 /// A value as Python prints it, which is what scripts written for the AWS CLI test for.
-fn python(value: &Value) -> Cow<'_, str> {
-    let nested = |value: &Value| value.as_str().map_or_else(|| python(value).into_owned(), |text| format!("'{text}'"));
+fn as_python_prints(value: &Value) -> Cow<'_, str> {
+    let nested =
+        |value: &Value| value.as_str().map_or_else(|| as_python_prints(value).into_owned(), |text| format!("'{text}'"));
     match value {
         Value::Null => "None".into(),
         Value::Bool(true) => "True".into(),

@@ -4,7 +4,7 @@ use std::slice;
 
 use serde_json::Value;
 
-use super::{keys_holding, python};
+use super::{as_python_prints, keys_holding};
 use crate::fields::{is_blank, is_scalar};
 
 /// In a wider table, a section of one row is turned on its side.
@@ -54,7 +54,7 @@ fn gather(sections: &mut Vec<Section>, title: &str, value: &Value, depth: usize)
     };
     let (headers, nested) = (keys_holding(objects, true), keys_holding(objects, false));
     let cells = |object: &Value| -> Vec<String> {
-        headers.iter().map(|key| object.get(key).map(python).unwrap_or_default().into()).collect()
+        headers.iter().map(|key| object.get(key).map(as_python_prints).unwrap_or_default().into()).collect()
     };
     if value.is_array() && nested.is_empty() {
         return sections.push(section(&headers, objects.iter().map(cells).collect()));
@@ -72,10 +72,14 @@ fn gather(sections: &mut Vec<Section>, title: &str, value: &Value, depth: usize)
 /// The rows of a scalar, or of lists with no keys to head them.
 fn plain_rows(value: &Value) -> Vec<Vec<String>> {
     let rows_of = |item: &Value| match item {
-        Value::Array(cells) if cells.iter().all(is_scalar) => vec![cells.iter().map(|c| python(c).into()).collect()],
+        Value::Array(cells) if cells.iter().all(is_scalar) => {
+            vec![cells.iter().map(|c| as_python_prints(c).into()).collect()]
+        }
         other => plain_rows(other),
     };
-    value.as_array().map_or_else(|| vec![vec![python(value).into()]], |items| items.iter().flat_map(rows_of).collect())
+    value
+        .as_array()
+        .map_or_else(|| vec![vec![as_python_prints(value).into()]], |items| items.iter().flat_map(rows_of).collect())
 }
 
 impl Section {

@@ -4,7 +4,7 @@ use std::slice;
 
 use serde_json::Value;
 
-use super::{keys_holding, python};
+use super::{as_python_prints, keys_holding};
 use crate::fields::is_scalar;
 
 pub fn render(value: &Value) -> String {
@@ -17,7 +17,7 @@ pub fn render(value: &Value) -> String {
 fn write(lines: &mut String, value: &Value, label: Option<&str>, columns: &[&str]) {
     match value {
         Value::Object(fields) => {
-            let cells = columns.iter().map(|key| fields.get(*key).map(python).unwrap_or_default());
+            let cells = columns.iter().map(|key| fields.get(*key).map(as_python_prints).unwrap_or_default());
             row(lines, label, cells.collect());
             let mut nested: Vec<_> = fields.iter().filter(|(key, _)| !columns.contains(&key.as_str())).collect();
             nested.sort_by_key(|(key, _)| *key);
@@ -30,14 +30,14 @@ fn write(lines: &mut String, value: &Value, label: Option<&str>, columns: &[&str
             items.iter().for_each(|item| write(lines, item, label, &columns));
         }
         Value::Array(items) => {
-            let scalars = items.iter().filter(|item| is_scalar(item)).map(python);
+            let scalars = items.iter().filter(|item| is_scalar(item)).map(as_python_prints);
             match label {
                 Some(_) => scalars.for_each(|cell| row(lines, label, vec![cell])),
                 None => row(lines, None, scalars.collect()),
             }
             items.iter().filter(|item| item.is_array()).for_each(|item| write(lines, item, label, &[]));
         }
-        scalar => row(lines, None, vec![python(scalar)]),
+        scalar => row(lines, None, vec![as_python_prints(scalar)]),
     }
 }
 

@@ -14,13 +14,13 @@ use serde_json::{Map, Value};
 
 use crate::client::{Kind, Shape};
 use crate::fields::is_scalar;
-use rules::{Holds, Names, Part};
+use rules::{Content, MaskRules, PairPart};
 
 pub const MASK: &str = "[redacted]";
 
 pub struct Masker<'a> {
     policy: &'a Rules,
-    names: Names,
+    rules: MaskRules,
     /// One for the whole answer, because a private key in a log spans many events.
     messages: Redactor,
     masked: usize,
@@ -28,10 +28,10 @@ pub struct Masker<'a> {
 
 /// Where a value stands.
 #[derive(Clone, Copy)]
-struct Place<'a> {
+struct Surroundings<'a> {
     /// The name of the nearest field around it.
     field: &'a str,
-    holds: Holds,
+    holds: Content,
     /// Unknown inside a string or a document.
     shape: Option<Shape<'a>>,
     in_list: bool,
@@ -39,74 +39,74 @@ struct Place<'a> {
 
 impl<'a> Masker<'a> {
     pub fn new(policy: &'a Rules, service: &str) -> Self {
-        Self { policy, names: Names::of(service), messages: Redactor::default(), masked: 0 }
+        Self { policy, rules: MaskRules::of(service), messages: Redactor::default(), masked: 0 }
     }
 
     /// Masks `answer`, and says how many values went.
     pub fn mask(mut self, answer: &mut Value, shape: Option<Shape<'_>>) -> usize {
-        self.value(answer, Place { field: "", holds: Holds::Plain, shape, in_list: false });
+        self.value(answer, Surroundings { field: "", holds: Content::Plain, shape, in_list: false });
         self.masked
     }
 
-    fn value(&mut self, value: &mut Value, place: Place<'_>) {
+    fn value(&mut self, value: &mut Value, around: Surroundings<'_>) {
         match value {
-            _ if place.holds == Holds::Whole => self.hide(value),
-            Value::String(text) => self.string(text, place),
-            Value::Array(items) => self.array(items, place),
-            Value::Object(fields) => self.object(fields, place),
+            _ if around.holds == Content::Whole => self.hide(value),
+            Value::String(text) => self.string(text, around),
+            Value::Array(items) => self.array(items, around),
+            Value::Object(fields) => self.object(fields, around),
             _ => {}
         }
     }
 
-    fn array(&mut self, items: &mut [Value], place: Place<'_>) {
-        let shape = place.shape.and_then(|shape| if let Kind::List(item) = shape.kind() { Some(item) } else { None });
+    fn array(&mut self, items: &mut [Value], around: Surroundings<'_>) {
+        let shape = around.shape.and_then(|shape| if let Kind::List(item) = shape.kind() { Some(item) } else { None });
         let mut after_secret_flag = false;
         for item in items {
             let is_flag = |text: &str| text.starts_with('-') && !text.contains(['=', ' ']);
-            let is_secret_flag = item.as_str().is_some_and(|text| is_flag(text) && self.names.is_secret(text));
+            let is_secret_flag = item.as_str().is_some_and(|text| is_flag(text) && self.rules.is_secret(text));
             match item.as_str().map(|text| text.split_once('=')) {
-                Some(Some((name, _))) if !name.contains([' ', '{', '?']) && self.hides(name, place.holds) => {
+                Some(Some((name, _))) if !name.contains([' ', '{', '?']) && self.hides(name, around.holds) => {
                     *item = format!("{}={MASK}", sanitize(name)).into();
                     self.masked += 1;
                 }
                 Some(_) if after_secret_flag => self.hide(item),
-                _ => self.value(item, Place { shape, in_list: true, ..place }),
+                _ => self.value(item, Surroundings { shape, in_list: true, ..around }),
             }
             after_secret_flag = is_secret_flag;
         }
     }
 
-    fn object(&mut self, fields: &mut Map<String, Value>, place: Place<'_>) {
-        let kind = place.shape.map(|shape| shape.kind());
+    fn object(&mut self, fields: &mut Map<String, Value>, around: Surroundings<'_>) {
+        let kind = around.shape.map(|shape| shape.kind());
         let is_structure = matches!(kind, Some(Kind::Structure));
-        let judged: Vec<_> = fields.keys().map(|name| self.names.judge(place.field, name)).collect();
-        let hides_value = self.pair(fields, &judged, place);
+        let judged: Vec<_> = fields.keys().map(|name| self.rules.judge(around.field, name)).collect();
+        let hides_value = self.pair(fields, &judged, around);
         // The shape tells a map of variables from a structure, such as CodeBuild's `environment`.
         // With no shape it is taken for a map, unless it is one of a list of pairs.
-        let is_map = !(is_structure || (place.in_list && hides_value.is_some()));
-        let is_sensitive = place.shape.is_some_and(|shape| shape.sensitive()) && place.holds != Holds::Tags;
-        let keys_name_values = is_map && (place.holds == Holds::Named || is_sensitive);
+        let is_map = !(is_structure || (around.in_list && hides_value.is_some()));
+        let is_sensitive = around.shape.is_some_and(|shape| shape.sensitive()) && around.holds != Content::Tags;
+        let keys_name_values = is_map && (around.holds == Content::Named || is_sensitive);
 
         for ((name, field), (holds, part)) in fields.iter_mut().zip(judged) {
             let shape = match kind {
                 _ if is_scalar(field) => None,
                 Some(Kind::Map(inner)) => Some(inner),
-                _ => place.shape.and_then(|shape| shape.member(name)).map(|member| member.shape),
+                _ => around.shape.and_then(|shape| shape.member(name)).map(|member| member.shape),
             };
             let holds = match holds {
-                _ if part == Some(Part::Value) && hides_value == Some(true) => Holds::Whole,
-                _ if keys_name_values && self.policy.unmasks(name) => Holds::Plain,
-                _ if keys_name_values && field.is_object() && holds != Holds::Whole => Holds::Named,
-                _ if keys_name_values && !(field.is_array() && holds == Holds::Named) => Holds::Whole,
-                _ if is_map && place.holds == Holds::Tags && self.hides(name, Holds::Tags) => Holds::Whole,
+                _ if part == Some(PairPart::Value) && hides_value == Some(true) => Content::Whole,
+                _ if keys_name_values && self.policy.unmasks(name) => Content::Plain,
+                _ if keys_name_values && field.is_object() && holds != Content::Whole => Content::Named,
+                _ if keys_name_values && !(field.is_array() && holds == Content::Named) => Content::Whole,
+                _ if is_map && around.holds == Content::Tags && self.hides(name, Content::Tags) => Content::Whole,
                 // JSON in a string has no shape to say that a secret is text: `"password": 1234`.
-                Holds::Secret if kind.is_none() && field.is_number() => Holds::Whole,
-                _ if part == Some(Part::Value) && place.holds == Holds::Secret => Holds::Whole,
+                Content::Secret if kind.is_none() && field.is_number() => Content::Whole,
+                _ if part == Some(PairPart::Value) && around.holds == Content::Secret => Content::Whole,
                 // Inside a string, anyone may have chosen the field's name.
-                Holds::Identifier if !is_structure => Holds::Plain,
+                Content::Identifier if !is_structure => Content::Plain,
                 holds => holds,
             };
-            self.value(field, Place { field: name, holds, shape, in_list: false });
+            self.value(field, Surroundings { field: name, holds, shape, in_list: false });
         }
         if !is_structure && fields.keys().any(|name| matches!(sanitize(name), Cow::Owned(_))) {
             let renamed = std::mem::take(fields).into_iter().map(|(name, field)| (sanitize(&name).into_owned(), field));
@@ -118,42 +118,42 @@ impl<'a> Masker<'a> {
     fn pair(
         &mut self,
         fields: &Map<String, Value>,
-        judged: &[(Holds, Option<Part>)],
-        place: Place<'_>,
+        judged: &[(Content, Option<PairPart>)],
+        around: Surroundings<'_>,
     ) -> Option<bool> {
         let parts = || fields.values().zip(judged).filter_map(|(field, (_, part))| Some(((*part)?, field)));
-        let (part, name) = parts().find(|(part, name)| *part != Part::Value && name.is_string())?;
-        let holds = if part == Part::MaskedName { Holds::Named } else { place.holds };
-        parts().any(|(part, _)| part == Part::Value).then(|| self.hides(name.as_str().unwrap_or_default(), holds))
+        let (part, name) = parts().find(|(part, name)| *part != PairPart::Value && name.is_string())?;
+        let holds = if part == PairPart::MaskedName { Content::Named } else { around.holds };
+        parts().any(|(part, _)| part == PairPart::Value).then(|| self.hides(name.as_str().unwrap_or_default(), holds))
     }
 
     /// Whether the value called `name` goes, in a field that `holds` it.
-    fn hides(&mut self, name: &str, holds: Holds) -> bool {
+    fn hides(&mut self, name: &str, holds: Content) -> bool {
         let mut words = name.split(|c: char| !c.is_alphanumeric());
-        let is_secret = holds == Holds::Named
-            || self.names.is_secret(name)
-            || (holds == Holds::Tags && words.any(|word| self.names.is_secret(word)));
+        let is_secret = holds == Content::Named
+            || self.rules.is_secret(name)
+            || (holds == Content::Tags && words.any(|word| self.rules.is_secret(word)));
         is_secret && !self.policy.unmasks(name)
     }
 
-    fn string(&mut self, text: &mut String, place: Place<'_>) {
+    fn string(&mut self, text: &mut String, around: Surroundings<'_>) {
         if let Cow::Owned(cleaned) = clean(text) {
             *text = cleaned;
         }
         // An ARN says where a secret is kept, and is not one.
-        if place.holds == Holds::Secret && !text.is_empty() && !text.starts_with("arn:aws") {
+        if around.holds == Content::Secret && !text.is_empty() && !text.starts_with("arn:aws") {
             self.masked += 1;
             return MASK.clone_into(text);
         }
-        if place.holds == Holds::Identifier && is_key_id(text) {
+        if around.holds == Content::Identifier && is_key_id(text) {
             return not_secret(text);
-        } else if place.holds == Holds::Yaml && !text.trim_start().starts_with('{') {
+        } else if around.holds == Content::Yaml && !text.trim_start().starts_with('{') {
             *text = self.yaml(text);
         } else if text.contains(['{', '[']) {
-            *text = self.embedded_json(text, place);
+            *text = self.embedded_json(text, around);
         }
         let mut alone = Redactor::default();
-        let redactor = if place.field == "message" { &mut self.messages } else { &mut alone };
+        let redactor = if around.field == "message" { &mut self.messages } else { &mut alone };
         if let Cow::Owned(redacted) = redactor.text(text) {
             *text = redacted;
             self.masked += 1;
@@ -161,7 +161,7 @@ impl<'a> Masker<'a> {
     }
 
     /// Masks the JSON in a string, which may stand among other text as in a log line.
-    fn embedded_json(&mut self, text: &str, place: Place<'_>) -> String {
+    fn embedded_json(&mut self, text: &str, around: Surroundings<'_>) -> String {
         let (mut masked, mut rest) = (String::new(), text);
         while let Some(start) = json_start(rest) {
             masked += &rest[..start];
@@ -173,7 +173,7 @@ impl<'a> Masker<'a> {
             };
             let (json, after) = rest.split_at(values.byte_offset());
             let before = self.masked;
-            self.value(&mut inner, Place { shape: None, in_list: false, ..place });
+            self.value(&mut inner, Surroundings { shape: None, in_list: false, ..around });
             masked += &if self.masked > before { inner.to_string() } else { json.to_owned() };
             rest = after;
         }

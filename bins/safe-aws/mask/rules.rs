@@ -8,7 +8,7 @@ const BUILT_IN: &str = include_str!("../../../policies/aws-masks.toml");
 
 /// What a field holds, judged by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Holds {
+pub enum Content {
     Plain,
     /// A secret, if it is text.
     Secret,
@@ -25,7 +25,7 @@ pub enum Holds {
 
 /// A field's part in an object that is a name and a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum PairPart {
     Name,
     /// A name whose value is always masked.
     MaskedName,
@@ -88,28 +88,28 @@ fn folded(name: &str) -> String {
 
 /// What is known of one name: for each rule that matches, the parent it asks for and its verdict.
 struct Verdicts {
-    holds: Vec<(Option<String>, Holds)>,
-    part: Option<Part>,
+    holds: Vec<(Option<String>, Content)>,
+    part: Option<PairPart>,
 }
 
 /// The rules for one service. An answer repeats a few names many times, so each is judged once.
-pub struct Names {
+pub struct MaskRules {
     file: File,
     judged: HashMap<String, Verdicts>,
 }
 
-impl Names {
+impl MaskRules {
     pub fn of(service: &str) -> Self {
         let mut file: File = toml::from_str(BUILT_IN).expect("the built-in masks are valid");
         file.rules.retain(|rule| rule.services.is_empty() || rule.services.iter().any(|name| name == service));
         Self { file, judged: HashMap::new() }
     }
 
-    pub fn judge(&mut self, parent: &str, name: &str) -> (Holds, Option<Part>) {
+    pub fn judge(&mut self, parent: &str, name: &str) -> (Content, Option<PairPart>) {
         let read = |verdicts: &Verdicts| {
             let applies = |wanted: &Option<String>| wanted.as_ref().is_none_or(|wanted| *wanted == folded(parent));
             let holds = verdicts.holds.iter().find(|(wanted, _)| applies(wanted));
-            (holds.map_or(Holds::Plain, |(_, holds)| *holds), verdicts.part)
+            (holds.map_or(Content::Plain, |(_, holds)| *holds), verdicts.part)
         };
         if let Some(verdicts) = self.judged.get(name) {
             return read(verdicts);
@@ -119,7 +119,7 @@ impl Names {
     }
 
     pub fn is_secret(&mut self, name: &str) -> bool {
-        matches!(self.judge("", name).0, Holds::Secret | Holds::Whole)
+        matches!(self.judge("", name).0, Content::Secret | Content::Whole)
     }
 
     fn verdicts(&self, name: &str) -> Verdicts {
@@ -127,11 +127,11 @@ impl Names {
         let among = |patterns: &[Pattern]| patterns.iter().any(|pattern| pattern.matches(name));
         let lists = rules.iter().flat_map(|rule| {
             [
-                (&rule.whole, Holds::Whole),
-                (&rule.named, Holds::Named),
-                (&rule.secret, Holds::Secret),
-                (&rule.tags, Holds::Tags),
-                (&rule.yaml, Holds::Yaml),
+                (&rule.whole, Content::Whole),
+                (&rule.named, Content::Named),
+                (&rule.secret, Content::Secret),
+                (&rule.tags, Content::Tags),
+                (&rule.yaml, Content::Yaml),
             ]
         });
         let mut holds = Vec::new();
@@ -139,11 +139,12 @@ impl Names {
             holds.extend(patterns.iter().filter(|p| p.matches(name)).map(|p| (p.parent.clone(), verdict)));
         }
         if among(secret_names) && !among(plain_names) {
-            holds.push((None, Holds::Secret));
+            holds.push((None, Content::Secret));
         } else if among(key_ids) {
-            holds.push((None, Holds::Identifier));
+            holds.push((None, Content::Identifier));
         }
-        let parts = [(&pairs.always, Part::MaskedName), (&pairs.names, Part::Name), (&pairs.values, Part::Value)];
+        let parts =
+            [(&pairs.always, PairPart::MaskedName), (&pairs.names, PairPart::Name), (&pairs.values, PairPart::Value)];
         Verdicts { holds, part: parts.into_iter().find(|(patterns, _)| among(patterns)).map(|(_, part)| part) }
     }
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::rules::{Holds, Part};
+use super::rules::{Content, PairPart};
 use super::{MASK, Masker};
 
 /// The lines under a key that the rules name.
@@ -62,7 +62,7 @@ impl Masker<'_> {
         if value < line.body.len() {
             blocks.push(Block { indent: line.indent, named: false });
         }
-        let is_name = matches!(self.names.judge(line.parent, key).1, Some(Part::Name | Part::MaskedName));
+        let is_name = matches!(self.rules.judge(line.parent, key).1, Some(PairPart::Name | PairPart::MaskedName));
         (!is_name && !self.policy.unmasks(key)).then_some(value..line.body.len())
     }
 
@@ -73,12 +73,14 @@ impl Masker<'_> {
                 continue;
             }
             let value = &line.body[start..];
-            let named = match self.names.judge(line.parent, key) {
+            let named = match self.rules.judge(line.parent, key) {
                 // A parameter or resource that is only called `DbPassword`.
-                (Holds::Secret, _) if value.is_empty() && matches!(line.parent, "Parameters" | "Resources") => continue,
-                (Holds::Secret | Holds::Whole, _) => false,
-                (Holds::Named, _) if value.is_empty() || value.starts_with(['{', '[', '&', '!', '#']) => true,
-                (_, Some(Part::Value)) if !key.to_lowercase().starts_with("value") => false,
+                (Content::Secret, _) if value.is_empty() && matches!(line.parent, "Parameters" | "Resources") => {
+                    continue;
+                }
+                (Content::Secret | Content::Whole, _) => false,
+                (Content::Named, _) if value.is_empty() || value.starts_with(['{', '[', '&', '!', '#']) => true,
+                (_, Some(PairPart::Value)) if !key.to_lowercase().starts_with("value") => false,
                 _ => continue,
             };
             let length = closed_length(value);
@@ -112,7 +114,9 @@ fn closed_length(value: &str) -> Option<usize> {
     let mut chars = value.starts_with(['"', '\'', '{', '[']).then(|| value.char_indices().peekable())?;
     while let Some((at, c)) = chars.next() {
         match (quote, c) {
-            (Some(_), '\\') => _ = chars.next(),
+            (Some(_), '\\') => {
+                chars.next();
+            }
             // YAML doubles a quote to escape it.
             (Some('\''), '\'') if chars.next_if(|(_, next)| *next == '\'').is_some() => {}
             (Some(open), _) if c == open => quote = None,

@@ -7,9 +7,9 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::{LOG_LINES, LogEnd, Repeated, environment_line, gist};
+use super::{LOG_LINES, LogEnd, Repeated, environment_line, words_without_ids};
 use crate::client::{Service, error_code};
-use crate::fields::{Fields, clock, joined, short_name};
+use crate::fields::{Fields, format_time, joined, short_name};
 use crate::logs::{last_events, newest_streams};
 use crate::session::{Context, Gaps, Origin, Session};
 
@@ -103,14 +103,16 @@ pub fn diagnose(context: &Context, cluster: &str, name: &str) -> Result<Diagnosi
 
     let mut events: Vec<_> = service["events"].items().iter().map(Event::read).collect();
     events.sort_by_key(|event| std::cmp::Reverse(event.time));
-    let same_end = |task: &Task| (task.task_definition.clone(), gist(&task.reason), gist(&task.containers.join(" ")));
+    let same_end = |task: &Task| {
+        (task.task_definition.clone(), words_without_ids(&task.reason), words_without_ids(&task.containers.join(" ")))
+    };
     Ok(Diagnosis {
         origin: session.origin(),
         service: name.to_owned(),
         status: service["status"].text().to_owned(),
         counts: Counts::read(service),
         deployments: service["deployments"].items().iter().map(Deployment::read).collect(),
-        events: Repeated::group(events, |event| gist(&event.message)),
+        events: Repeated::group(events, |event| words_without_ids(&event.message)),
         stopped_tasks: tasks.as_ref().map(|tasks| Repeated::group(tasks.iter().map(Task::read), same_end)),
         unhealthy_targets: gaps.note("target health", unhealthy_targets(&session, service)).unwrap_or_default(),
         containers: containers.iter().map(Container::read).collect(),
@@ -160,13 +162,15 @@ fn failed_container(task: &Value) -> Option<&Value> {
 
 fn unhealthy_targets(session: &Session<'_>, service: &Value) -> Result<Vec<String>> {
     let mut unhealthy = Vec::new();
-    for group in service["loadBalancers"].items().iter().filter_map(|balancer| balancer["targetGroupArn"].maybe()) {
+    for group in
+        service["loadBalancers"].items().iter().filter_map(|balancer| balancer["targetGroupArn"].optional_text())
+    {
         let answer = session.ask("elbv2", "describe-target-health", json!({ "TargetGroupArn": group }))?;
         for target in answer["TargetHealthDescriptions"].items() {
             let health = &target["TargetHealth"];
             if health["State"] != "healthy" {
                 unhealthy.push(joined(
-                    [&target["Target"]["Id"], &health["State"], &health["Description"]].map(Fields::maybe),
+                    [&target["Target"]["Id"], &health["State"], &health["Description"]].map(Fields::optional_text),
                     " ",
                 ));
             }
@@ -184,7 +188,8 @@ fn log_end(context: &Context, session: &Session<'_>, containers: &[Value], task:
     };
     let options = &container["logConfiguration"]["options"];
     let group = options["awslogs-group"].text();
-    if let Some(region) = options["awslogs-region"].maybe().filter(|region| *region != session.origin().region) {
+    if let Some(region) = options["awslogs-region"].optional_text().filter(|region| *region != session.origin().region)
+    {
         bail!("{group} is in {region}");
     }
     let prefix = format!("{}/{}/", options["awslogs-stream-prefix"].text(), container["name"].text());
@@ -222,8 +227,8 @@ impl Deployment {
             task_definition: short_name(deployment["taskDefinition"].text()).to_owned(),
             counts: Counts::read(deployment),
             failed_tasks: deployment["failedTasks"].as_u64().unwrap_or(0),
-            rollout: deployment["rolloutState"].maybe(),
-            reason: deployment["rolloutStateReason"].maybe(),
+            rollout: deployment["rolloutState"].optional_text(),
+            reason: deployment["rolloutStateReason"].optional_text(),
         }
     }
 
@@ -245,7 +250,10 @@ impl Task {
     fn read(task: &Value) -> Self {
         let end = |container: &Value| {
             let how = joined(
-                [container["exitCode"].as_i64().map(|code| format!("exit {code}")), container["reason"].maybe()],
+                [
+                    container["exitCode"].as_i64().map(|code| format!("exit {code}")),
+                    container["reason"].optional_text(),
+                ],
                 ", ",
             );
             (!how.is_empty()).then(|| format!("{}: {how}", container["name"].text()))
@@ -254,7 +262,7 @@ impl Task {
             id: short_name(task["taskArn"].text()).to_owned(),
             task_definition: short_name(task["taskDefinitionArn"].text()).to_owned(),
             time: stop_time(task),
-            reason: joined([task["stopCode"].maybe(), task["stoppedReason"].maybe()], ": "),
+            reason: joined([task["stopCode"].optional_text(), task["stoppedReason"].optional_text()], ": "),
             containers: task["containers"].items().iter().filter_map(end).collect(),
         }
     }
@@ -281,7 +289,7 @@ impl Report for Diagnosis {
         }
         for group in self.stopped_tasks.iter().flatten() {
             let Task { id, task_definition, time, reason, containers } = &group.first;
-            page.line(format!("  {} {id} {task_definition}{} {reason}", clock(*time), group.times()));
+            page.line(format!("  {} {id} {task_definition}{} {reason}", format_time(*time), group.times()));
             containers.iter().for_each(|end| page.line(format!("    {end}")));
         }
         self.unhealthy_targets.iter().for_each(|target| page.line(format!("target {target}")));
@@ -297,7 +305,7 @@ impl Diagnosis {
     fn render_events(&self, page: &mut Page) {
         page.line(if self.events.is_empty() { "no events" } else { "events, newest first:" });
         for event in self.events.iter().take(EVENTS_SHOWN) {
-            page.line(format!("  {} {}{}", clock(event.first.time), event.first.message, event.times()));
+            page.line(format!("  {} {}{}", format_time(event.first.time), event.first.message, event.times()));
         }
         let total = |events: &[Repeated<Event>]| events.iter().map(|event| event.count).sum::<usize>();
         if let Some(older @ [_, ..]) = self.events.get(EVENTS_SHOWN..) {

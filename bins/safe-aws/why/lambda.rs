@@ -6,9 +6,9 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::{LINE_LIMIT, LOG_LINES, LogEnd, Repeated, environment_line, gist};
+use super::{LINE_LIMIT, LOG_LINES, LogEnd, Repeated, environment_line, words_without_ids};
 use crate::client::{Operation, Service, error_code};
-use crate::fields::{Fields, clock, joined};
+use crate::fields::{Fields, format_time, joined};
 use crate::logs::{Event, last_events, newest_streams, parse_since};
 use crate::session::{Context, Gaps, Origin, Session};
 
@@ -65,7 +65,7 @@ pub fn diagnose(context: &Context, name: &str, since_text: &str) -> Result<Diagn
     let function = session.ask("lambda", "get-function-configuration", json!({ "FunctionName": name }))?;
     // `name` may be an ARN or carry an alias, which the other calls do not take.
     let name = function["FunctionName"].as_str().unwrap_or(name);
-    let group = function["LoggingConfig"]["LogGroup"].maybe().unwrap_or_else(|| format!("/aws/lambda/{name}"));
+    let group = function["LoggingConfig"]["LogGroup"].optional_text().unwrap_or_else(|| format!("/aws/lambda/{name}"));
 
     let mut gaps = Gaps::default();
     let mut ask = |what, command| {
@@ -82,11 +82,11 @@ pub fn diagnose(context: &Context, name: &str, since_text: &str) -> Result<Diagn
     errors.sort_by_key(|event| std::cmp::Reverse(event.time));
 
     let state = |status: &str, reason: &str| {
-        joined([status, &format!("{reason}Code"), reason].map(|key| function[key].maybe()), ": ")
+        joined([status, &format!("{reason}Code"), reason].map(|key| function[key].optional_text()), ": ")
     };
     let trigger = |mapping: &Value| {
         let parts = ["EventSourceArn", "State", "StateTransitionReason", "LastProcessingResult"];
-        joined(parts.map(|key| mapping[key].maybe()), ", ")
+        joined(parts.map(|key| mapping[key].optional_text()), ", ")
     };
     Ok(Diagnosis {
         origin: session.origin(),
@@ -99,7 +99,7 @@ pub fn diagnose(context: &Context, name: &str, since_text: &str) -> Result<Diagn
         triggers: mappings["EventSourceMappings"].items().iter().map(trigger).collect(),
         since,
         counts,
-        errors: Repeated::group(errors, |event| gist(&event.message)),
+        errors: Repeated::group(errors, |event| words_without_ids(&event.message)),
         log,
         gaps,
         whole_log: context.command(&["logs", "tail", &group, "--since", since_text]),
@@ -108,14 +108,14 @@ pub fn diagnose(context: &Context, name: &str, since_text: &str) -> Result<Diagn
 
 fn configuration(function: &Value) -> String {
     let parts = [
-        function["Runtime"].maybe().or(function["PackageType"].maybe()),
-        function["Handler"].maybe().map(|handler| format!("handler {handler}")),
+        function["Runtime"].optional_text().or(function["PackageType"].optional_text()),
+        function["Handler"].optional_text().map(|handler| format!("handler {handler}")),
         function["MemorySize"].as_u64().map(|size| format!("{size} MB")),
         function["Timeout"].as_u64().map(|seconds| format!("timeout {seconds}s")),
-        function["Role"].maybe().map(|role| format!("role {}", crate::fields::short_name(&role))),
-        function["VpcConfig"]["VpcId"].maybe().map(|vpc| format!("in {vpc}")),
-        function["LastModified"].time().map(|time| format!("changed {}", clock(Some(time)))),
-        function["Environment"]["Error"]["Message"].maybe(),
+        function["Role"].optional_text().map(|role| format!("role {}", crate::fields::short_name(&role))),
+        function["VpcConfig"]["VpcId"].optional_text().map(|vpc| format!("in {vpc}")),
+        function["LastModified"].time().map(|time| format!("changed {}", format_time(Some(time)))),
+        function["Environment"]["Error"]["Message"].optional_text(),
     ];
     joined(parts, ", ")
 }
@@ -130,8 +130,8 @@ fn counts(session: &Session<'_>, name: &str, since: Timestamp) -> Result<Counts>
             "Namespace": "AWS/Lambda",
             "MetricName": metric,
             "Dimensions": [{ "Name": "FunctionName", "Value": name }],
-            "StartTime": clock(Some(since)),
-            "EndTime": clock(Some(now)),
+            "StartTime": format_time(Some(since)),
+            "EndTime": format_time(Some(now)),
             "Period": period,
             "Statistics": ["Sum"],
         });
@@ -158,7 +158,7 @@ fn search_errors(session: &Session<'_>, group: &str, since: Timestamp, errors: &
     let parameters =
         json!({ "logGroupName": group, "startTime": since.as_millisecond(), "filterPattern": terms.join(" ") });
     let mut pages = 0;
-    session.scan(&Operation::find("logs", "filter-log-events")?, parameters, |page| {
+    session.for_each_page(&Operation::find("logs", "filter-log-events")?, parameters, |page| {
         let events = page["events"].items().iter().map(|event| Event::read(event, ""));
         errors.extend(events.filter(|event| ERROR_MARKS.iter().any(|mark| event.message.contains(mark))));
         pages += 1;
@@ -171,7 +171,7 @@ fn search_errors(session: &Session<'_>, group: &str, since: Timestamp, errors: &
 impl Report for Diagnosis {
     fn render(&self, page: &mut Page) {
         self.gaps.render(page);
-        let since = clock(Some(self.since));
+        let since = format_time(Some(self.since));
         let state = Some(format!("function {} {}", self.function, self.state).trim_end().to_owned());
         let update = (!self.last_update.is_empty()).then(|| format!("last update {}", self.last_update));
         page.line(format!("{}: {}", self.origin, joined([state, update], ", ")));

@@ -84,7 +84,7 @@ impl<T> Repeated<T> {
 
 /// A message without the IDs and times that differ between its repeats. Short numbers, such as an
 /// exit code or a port, stay.
-fn gist(message: &str) -> Vec<String> {
+fn words_without_ids(message: &str) -> Vec<String> {
     let varies = |word: &&str| word.len() > 7 && word.contains(|c: char| c.is_ascii_digit());
     message.split_whitespace().filter(|word| !varies(word)).map(str::to_owned).collect()
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::client::{Operation, Service};
-use crate::fields::{Fields, clock, joined};
+use crate::fields::{Fields, format_time, joined};
 use crate::session::{Context, Gaps, Origin, Session};
 
 const STACK_TYPE: &str = "AWS::CloudFormation::Stack";
@@ -74,7 +74,7 @@ pub fn diagnose(context: &Context, name: &str) -> Result<Diagnosis> {
         origin: session.origin(),
         stack: stack["StackName"].as_str().unwrap_or(name).to_owned(),
         status: stack["StackStatus"].text().to_owned(),
-        reason: stack["StackStatusReason"].maybe(),
+        reason: stack["StackStatusReason"].optional_text(),
         started,
         all_events: context.command(&["cloudformation", "describe-stack-events", "--stack-name", culprit]),
         first_failure,
@@ -87,7 +87,7 @@ pub fn diagnose(context: &Context, name: &str) -> Result<Diagnosis> {
 /// A stack's events, the oldest first, back to the newest one that `is_start`.
 fn events_back_to(session: &Session<'_>, stack: &str, is_start: impl Fn(&Value) -> bool) -> Result<Vec<Value>> {
     let mut events = Vec::new();
-    session.scan(
+    session.for_each_page(
         &Operation::find("cloudformation", "describe-stack-events")?,
         json!({ "StackName": stack }),
         |page| {
@@ -115,7 +115,7 @@ fn last_operation(session: &Session<'_>, stack: &str) -> Result<Vec<Value>> {
 
 /// Whether an event is about the stack that has it, and not about a resource.
 fn is_about_stack(event: &Value) -> bool {
-    let is_itself = match event["PhysicalResourceId"].maybe() {
+    let is_itself = match event["PhysicalResourceId"].optional_text() {
         Some(id) if event["StackId"] == id => true,
         Some(id) if id.starts_with("arn:") => false,
         _ => event["LogicalResourceId"] == event["StackName"],
@@ -180,19 +180,22 @@ impl Trail<'_> {
 impl Failure {
     fn read(event: &Value, parents: &[String]) -> Self {
         Self {
-            path: parents.iter().cloned().chain(event["LogicalResourceId"].maybe()).collect(),
+            path: parents.iter().cloned().chain(event["LogicalResourceId"].optional_text()).collect(),
             resource_type: event["ResourceType"].text().to_owned(),
-            physical_id: event["PhysicalResourceId"].maybe(),
+            physical_id: event["PhysicalResourceId"].optional_text(),
             status: event["ResourceStatus"].text().to_owned(),
             time: event["Timestamp"].time(),
-            reason: joined([event["ResourceStatusReason"].maybe(), event["HookStatusReason"].maybe()], "; "),
+            reason: joined(
+                [event["ResourceStatusReason"].optional_text(), event["HookStatusReason"].optional_text()],
+                "; ",
+            ),
             stack_id: event["StackId"].text().to_owned(),
         }
     }
 
     fn lines(&self) -> String {
         let Self { resource_type, status, reason, .. } = self;
-        format!("  {} {} ({resource_type}) {status}\n    {reason}", clock(self.time), self.path.join(" > "))
+        format!("  {} {} ({resource_type}) {status}\n    {reason}", format_time(self.time), self.path.join(" > "))
     }
 }
 
@@ -205,8 +208,10 @@ impl Report for Diagnosis {
             ": ",
         ));
         let Some(first) = &self.first_failure else {
-            return page
-                .line(format!("no event tells of a failure in its last operation, begun {}", clock(self.started)));
+            return page.line(format!(
+                "no event tells of a failure in its last operation, begun {}",
+                format_time(self.started)
+            ));
         };
         page.line(format!("first failure:\n{}", first.lines()));
         if self.cancelled > 0 {

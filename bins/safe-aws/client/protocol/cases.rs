@@ -9,7 +9,7 @@ use aws_smithy_types::base64;
 use serde_json::{Value, json};
 
 use super::scalar::parse_time;
-use super::{Element, Response, decode, encode, fault};
+use super::{Element, Response, decode, encode, read_error};
 use crate::client::catalogue::Operation;
 use crate::client::endpoint::Endpoint;
 use crate::client::shape::{Kind, Shape};
@@ -40,6 +40,7 @@ fn botocores_cases_pass() {
         for file in ["ec2", "json", "json_1_0", "json_1_0-query-compatible", "query", "rest-json", "rest-xml"] {
             let text = std::fs::read_to_string(Path::new(&folder).join(format!("{side}/{file}.json"))).unwrap();
             let (passed, failures) = run(&text);
+            assert!(passed > 0, "{side}/{file} has no case that passes");
             println!("{side}/{file}: {passed} passed");
             for (id, problem) in failures {
                 match SKIPPED.iter().find(|(part, _)| id.contains(part)) {
@@ -127,10 +128,10 @@ fn check_response(operation: &Operation, case: &Value) -> Result<()> {
         headers: headers.map(|(name, value)| (name.clone(), text(value).to_owned())).collect(),
         body: text(&given["body"]).into(),
     };
-    let fault = fault(&response);
-    same(&fault.as_ref().map(|fault| fault.code.as_str()), &case["errorCode"].as_str())?;
-    match (fault, case["errorMessage"].as_str()) {
-        (Some(fault), Some(message)) => same(&fault.message.as_str(), &message),
+    let failure = read_error(&response);
+    same(&failure.as_ref().map(|failure| failure.code.as_str()), &case["errorCode"].as_str())?;
+    match (failure, case["errorMessage"].as_str()) {
+        (Some(failure), Some(message)) => same(&failure.message.as_str(), &message),
         (Some(_), None) => Ok(()),
         (None, _) => {
             let expected = as_ours(operation.output(), &case["result"]);

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use super::catalogue::Operation;
 use super::check::is_host_label;
-use super::fault::Fault;
+use super::service_error::ServiceError;
 pub(super) use xml::Element;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -120,7 +120,7 @@ pub(super) fn decode(operation: &Operation, response: &Response) -> Result<Value
 }
 
 /// The error in a response, if it is one.
-pub(super) fn fault(response: &Response) -> Option<Fault> {
+pub(super) fn read_error(response: &Response) -> Option<ServiceError> {
     // S3 can fail after it has sent a good status.
     let start = &response.body[..response.body.len().min(64)];
     let late = || {
@@ -139,7 +139,7 @@ pub(super) fn fault(response: &Response) -> Option<Fault> {
         .or_else(|| response.header("x-amzn-errortype"))
         .or_else(|| field(&["__type", "code", "Code"]))
         .and_then(|code| code.split(':').next()?.rsplit('#').next());
-    Some(Fault {
+    Some(ServiceError {
         status: response.status,
         code: code.map_or_else(|| response.status.to_string(), str::to_owned),
         message: field(&["message", "Message", "errorMessage"]).unwrap_or_default().to_owned(),

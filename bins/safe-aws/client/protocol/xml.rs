@@ -123,9 +123,10 @@ fn read_structure(shape: Shape<'_>, element: &Element<'_>) -> Result<Value> {
 }
 
 fn element_name(member: Member<'_>) -> Cow<'_, str> {
-    match member.shape.used_as().xml_attribute {
-        true => format!("@{}", local(member.wire_name())).into(),
-        false => member.wire_name().into(),
+    if member.shape.used_as().xml_attribute {
+        format!("@{}", local(member.wire_name())).into()
+    } else {
+        member.wire_name().into()
     }
 }
 
