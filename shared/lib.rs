@@ -24,6 +24,8 @@ pub mod hosting;
 pub mod invocation;
 #[doc(hidden)]
 pub mod job;
+#[doc(hidden)]
+pub mod journal;
 pub mod lines;
 pub mod output;
 pub mod policy;

@@ -14,6 +14,8 @@ pub mod recipes;
 mod scope;
 mod secrets;
 pub mod tests;
+#[doc(hidden)]
+pub mod undo;
 
 use std::path::{Path, PathBuf};
 
@@ -45,6 +47,7 @@ struct UserLayer {
     tests: tests::User,
     guard: guard::User,
     recipes: recipes::User,
+    undo: undo::Settings,
 }
 
 /// What a project's `.curbs.toml` can say.

@@ -21,6 +21,7 @@ const LAYERS: &[&str] = &[
     "git",
     "hosting",
     "output",
+    "journal",
     "failures",
     "job",
     "state",
