@@ -10,6 +10,8 @@ mod file;
 pub mod git;
 pub mod guard;
 mod orgs;
+#[doc(hidden)]
+pub mod publish;
 pub mod recipes;
 mod scope;
 mod secrets;
@@ -46,6 +48,7 @@ struct UserLayer {
     ci: ci::User,
     tests: tests::User,
     guard: guard::User,
+    publish: publish::User,
     recipes: recipes::User,
     undo: undo::Settings,
 }
@@ -59,6 +62,7 @@ struct ProjectLayer {
     aws: aws::Project,
     tests: tests::Project,
     guard: guard::Project,
+    publish: publish::Project,
     recipes: recipes::Project,
 }
 

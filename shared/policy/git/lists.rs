@@ -12,6 +12,7 @@ use crate::text::wildcard;
 struct Lists {
     harmless_config: Vec<String>,
     generated: Vec<String>,
+    ci_definitions: Vec<String>,
 }
 
 static LISTS: LazyLock<Lists> =
@@ -24,6 +25,10 @@ pub fn prepare() {
 
 pub(super) fn is_harmless_config(key: &str) -> bool {
     any_matches(&LISTS.harmless_config, key)
+}
+
+pub(in crate::policy) fn is_ci_definition(path: &Path) -> bool {
+    any_matches(&LISTS.ci_definitions, &format!("/{}", path.display()))
 }
 
 pub fn is_generated(path: &Path) -> bool {
