@@ -155,6 +155,14 @@ impl Spawn {
         self
     }
 
+    /// Sets the time that the program may take, in place of the one it had.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn deadline(mut self, deadline: Duration) -> Self {
+        self.deadline = deadline;
+        self
+    }
+
     /// Does `work` once the program has started, in time that would be spent waiting for it.
     #[must_use]
     pub fn meanwhile(mut self, work: fn()) -> Self {
@@ -192,6 +200,14 @@ impl Spawn {
         pipes.extend((!self.merged).then_some((Stream::Stderr, stderr)));
         self.meanwhile.iter().for_each(|work| work());
         watch.supervise(child, pipes, self.deadline, sink)
+    }
+
+    /// Starts the program and leaves it running, with no deadline. What it prints is dropped.
+    #[doc(hidden)]
+    pub fn detach(mut self) -> Result<()> {
+        crate::debug::program(&self.command);
+        let started = self.command.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+        started.map(drop).with_context(|| format!("cannot start {}", self.name()))
     }
 
     /// Runs the program to its end. Anything but an exit, whatever its status, is an error.

@@ -12,15 +12,31 @@ mod recipes;
 mod seeded;
 mod setup;
 mod stop;
+mod undo;
 
 use std::process::ExitCode;
 
-use clap::FromArgMatches;
+use anyhow::Result;
+use clap::{FromArgMatches, Subcommand};
+use curbs::cli::curbs::undo::Command as UndoCommand;
 use curbs::cli::curbs::{Cli, Command, Hook};
-use curbs::commands;
+use curbs::{Exit, commands};
 
 fn main() -> ExitCode {
-    curbs::run(|| match command()? {
+    curbs::run(run)
+}
+
+fn run() -> Result<Exit> {
+    // The guard runs before every tool call, and building the whole parser would be a fifth of its time.
+    if std::env::args_os().skip(1).eq(["hook", "pre-tool"]) {
+        return guard::pre_tool();
+    }
+    let matches = commands::CURBS.definition().try_get_matches()?;
+    // The released list of subcommands cannot grow, so later ones have a list of their own.
+    if matches.subcommand_name().is_some_and(UndoCommand::has_subcommand) {
+        return undo::run(UndoCommand::from_arg_matches(&matches)?);
+    }
+    match Cli::from_arg_matches(&matches)?.command {
         Command::Setup(command) => setup::run(command),
         Command::Explain(request) => guard::explain(request),
         Command::Audit(command) => audit::run(command),
@@ -33,13 +49,5 @@ fn main() -> ExitCode {
         Command::Reference => manual::reference(),
         Command::Hook(Hook::PreTool) => guard::pre_tool(),
         Command::Hook(Hook::Stop) => stop::run(),
-    })
-}
-
-fn command() -> Result<Command, clap::Error> {
-    // The guard runs before every tool call, and building the whole parser would be a fifth of its time.
-    if std::env::args_os().skip(1).eq(["hook", "pre-tool"]) {
-        return Ok(Command::Hook(Hook::PreTool));
     }
-    Cli::from_arg_matches(&commands::CURBS.definition().try_get_matches()?).map(|cli| cli.command)
 }

@@ -1,6 +1,7 @@
 //! The row of curbs itself.
 
 use anyhow::Result;
+use clap::Subcommand;
 
 use super::Row;
 use crate::cli;
@@ -22,7 +23,8 @@ pub const ROW: Row = Row {
 /// `curbs completions` offers the names in the table.
 fn definition() -> clap::Command {
     let names: Vec<_> = super::all().map(|row| row.name).collect();
-    cli::curbs::command().mut_subcommands(|subcommand| match subcommand.get_name() {
+    let released = cli::curbs::command();
+    cli::curbs::undo::Command::augment_subcommands(released).mut_subcommands(|subcommand| match subcommand.get_name() {
         "completions" => subcommand.mut_arg("program", |program| program.value_parser(names.clone())),
         _ => subcommand,
     })

@@ -12,6 +12,7 @@ mod status;
 mod submodules;
 #[doc(hidden)]
 pub mod transport;
+mod writing;
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;

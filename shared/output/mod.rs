@@ -16,7 +16,7 @@ use serde_json::Value;
 use flags::OutputFlags;
 pub use page::Page;
 pub use progress::Progress;
-pub use streams::{confirm, warn};
+pub use streams::{confirm, is_terminal, warn};
 pub use verbatim::{Verbatim, Written};
 
 use crate::Exit;

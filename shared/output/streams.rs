@@ -41,6 +41,12 @@ pub(super) fn repeat_past_pipe(notices: &[String]) {
     }
 }
 
+/// Whether stdout is a terminal.
+#[doc(hidden)]
+pub fn is_terminal() -> bool {
+    io::stdout().is_terminal()
+}
+
 /// Asks the person at the terminal a yes-or-no question. Gives `None` when there is no terminal.
 pub fn confirm(question: &str) -> Result<Option<bool>> {
     if !io::stdin().is_terminal() {

@@ -21,3 +21,4 @@ mod redaction;
 mod safe_aws;
 mod safe_git;
 mod setup;
+mod undo;

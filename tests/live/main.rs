@@ -12,6 +12,7 @@ mod quiet_test;
 mod safe_aws;
 mod safe_git;
 mod shells;
+mod undo;
 
 use std::path::{Path, PathBuf};
 

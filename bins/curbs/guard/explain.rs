@@ -12,8 +12,8 @@ use curbs::policy::guard::{Action, Layer, Rule};
 use serde::Serialize;
 
 use super::hook::how_to_lift;
-use super::judge::{self, Verdict};
-use super::shell;
+use super::judge::Verdict;
+use super::{discards, shell};
 use crate::agents::adapter;
 
 #[derive(Serialize)]
@@ -24,6 +24,9 @@ struct Explanation {
     rule: Option<RuleSummary>,
     /// Why the command could not be checked.
     cause: Option<String>,
+    /// The rule that would deny it, if a snapshot does not hold all that it would discard.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    needs_snapshot: Option<String>,
     #[serde(flatten)]
     agents: BTreeMap<Agent, Layers>,
     /// Examples in the user's and the project's rules that do not hold.
@@ -59,7 +62,8 @@ struct Layers {
 pub fn explain(request: Explain) -> Result<Exit> {
     let policy = Policy::load(None)?;
     let rules = policy.guard_rules();
-    let (verdict, matched, rule, cause) = match judge::command(&policy, &request.command) {
+    let (judged, needs_snapshot) = discards::assuming_snapshot(&policy, &request.command);
+    let (verdict, matched, rule, cause) = match judged {
         Verdict::Pass => (Answer::Pass, None, None, None),
         Verdict::Matched { rule, part } if rule.action == Action::Ask => (Answer::Ask, Some(part), Some(rule), None),
         Verdict::Matched { rule, part } => (Answer::Deny, Some(part), Some(rule), None),
@@ -83,6 +87,7 @@ pub fn explain(request: Explain) -> Result<Exit> {
         matched,
         rule: rule.map(|rule| RuleSummary::of(*rule)),
         cause,
+        needs_snapshot,
         agents,
         failing_examples: super::failing_examples(&policy),
     })
@@ -122,7 +127,12 @@ impl Report for Explanation {
         page.line(match (&self.matched, &self.cause) {
             (Some(matched), _) => format!("{word} {matched}"),
             (_, Some(cause)) => format!("{word} the guard cannot check this: {cause}"),
-            _ => format!("{word} no guard rule matches"),
+            _ => match &self.needs_snapshot {
+                Some(rule) => {
+                    format!("{word} if a snapshot holds all that it would discard; otherwise rule {rule} denies it")
+                }
+                None => format!("{word} no guard rule matches"),
+            },
         });
         if let Some(rule) = &self.rule {
             page.line(format!("rule: {} ({})", rule.id, rule.category));

@@ -11,6 +11,7 @@ use curbs::policy::guard::{Action, Layer, Rule};
 use curbs::policy::{self, Policy};
 use serde_json::Value;
 
+use super::discards::{self, Call};
 use super::fallback;
 use super::judge::{self, Verdict};
 use super::shell::patched_files;
@@ -50,20 +51,42 @@ fn decide(event: &Event) -> Result<Verdict> {
     let Some(request) = request(event) else { return Ok(Verdict::Pass) };
     let dir = event.cwd()?;
     let (policy, broken) = Policy::best_effort_at(&dir)?;
-    match request {
-        Request::Command(script) => Ok(match broken {
-            None => judge::command(&policy, &script),
+    let verdict = match &request {
+        Request::Command(script) => match broken {
+            None => judge::command(&policy, script),
             Some(error) => {
-                fallback::command_under_broken(&policy, &script, &error.context("the curbs policy does not load"))
+                fallback::command_under_broken(&policy, script, &error.context("the curbs policy does not load"))
             }
-        }),
+        },
         Request::Files(files) => {
-            let step = |(access, file): (Access, String)| {
+            let step = |(access, file): &(Access, String)| {
                 let path = dir.join(curbs::files::expand_home(file)?);
-                Ok(Step { words: [].into(), output: None, effect: Effect::File(access, path) })
+                Ok(Step { words: [].into(), output: None, effect: Effect::File(*access, path) })
             };
-            judge::steps(&policy, &files.into_iter().map(step).collect::<Result<Vec<_>>>()?)
+            judge::steps(&policy, &files.iter().map(step).collect::<Result<Vec<_>>>()?)?
         }
+    };
+    Ok(if policy.undo().enabled { with_undo(&policy, event, &request, verdict) } else { verdict })
+}
+
+fn with_undo(policy: &Policy, event: &Event, request: &Request, verdict: Verdict) -> Verdict {
+    let (text, only_reads) = match request {
+        Request::Command(script) => (script.clone(), false),
+        Request::Files(files) => {
+            let root = policy.project().root();
+            let names =
+                files.iter().map(|(_, file)| Path::new(file)).map(|file| file.strip_prefix(root).unwrap_or(file));
+            let text = format!("{} {}", event.tool_name, words::command(names.map(Path::to_string_lossy)));
+            (text, files.iter().all(|(access, _)| *access == Access::Read))
+        }
+    };
+    let agent = sender_of(event);
+    let can_ask = agent.is_some_and(|agent| adapter(agent).can_ask());
+    let call = Call { agent: agent.map(|agent| agent.program()), text: &text, can_ask };
+    if only_reads {
+        discards::record_denial(policy, &call, verdict)
+    } else {
+        discards::with_snapshot(policy, &call, verdict)
     }
 }
 

@@ -4,6 +4,7 @@
 //! [`hook`] and [`explain`] tell the agent and the user. [`fallback`] decides when that fails.
 
 mod arguments;
+mod discards;
 mod examples;
 mod explain;
 mod fallback;

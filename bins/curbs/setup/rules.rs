@@ -8,7 +8,7 @@ use curbs::cli::curbs::HARMLESS;
 use curbs::cli::curbs::setup::Rules;
 use curbs::commands::{self, Row};
 use curbs::policy::Policy;
-use curbs::policy::guard::{FOLDERS, Layer, PathPattern, Rule};
+use curbs::policy::guard::{ALL_FOLDERS, Layer, PathPattern, Rule};
 use curbs::policy::recipes::{Recipe, Standing};
 use curbs::{Exit, files, output};
 
@@ -69,7 +69,7 @@ impl<'a> Source<'a> {
     pub fn place(&self, path: &Path) -> Result<PathBuf> {
         let home = files::home()?;
         if self.scope != Scope::User {
-            for (variable, default) in FOLDERS.iter().rev() {
+            for (variable, default) in ALL_FOLDERS.iter().rev() {
                 let folder = files::dir_from_env(variable, default)?;
                 if let Some(below) = path.strip_prefix(&folder).ok().filter(|_| !home.starts_with(&folder)) {
                     return Ok(home.join(default).join(below));

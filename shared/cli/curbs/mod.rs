@@ -5,6 +5,8 @@ pub mod context;
 pub mod guard;
 pub mod recipes;
 pub mod setup;
+#[doc(hidden)]
+pub mod undo;
 
 use std::path::PathBuf;
 

@@ -14,7 +14,7 @@ use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
 pub use built_in::{CATEGORIES, Category};
-pub use paths::{FOLDERS, PathPattern};
+pub use paths::{ALL_FOLDERS, FOLDERS, PathPattern};
 pub use rule::{Action, Destination, Layer, Rule};
 
 use super::{Policy, file, user_file};
@@ -114,7 +114,12 @@ impl Policy {
         let listed = |names: &[BuiltInName], rule: &Rule| {
             names.iter().any(|BuiltInName(name)| *name == rule.id || name == rule.category)
         };
-        rules.retain(|rule| !listed(&user.off, rule));
+        let has_undo = self.undo().enabled;
+        rules.retain(|rule| !listed(&user.off, rule) && (has_undo || !rule.only_with_undo));
+        // A static deny would stop a discard that the hook passes.
+        for rule in rules.iter_mut().filter(|rule| has_undo && rule.is_undoable()) {
+            (rule.claude, rule.codex) = Default::default();
+        }
         rules.iter_mut().filter(|rule| listed(&user.ask, rule)).for_each(|rule| rule.action = Action::Ask);
         for (layer, added) in [(Layer::User, &user.rules), (Layer::Project, &self.local.guard.rules)] {
             rules.extend(added.iter().map(|AddedRule(rule)| Rule { layer, category: "custom", ..rule.clone() }));

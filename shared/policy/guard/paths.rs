@@ -14,6 +14,11 @@ pub const FOLDERS: [(&str, &str); 4] = [
     ("CARGO_HOME", ".cargo"),
 ];
 
+/// [`FOLDERS`], and the variables that have been added since it was released.
+#[doc(hidden)]
+pub const ALL_FOLDERS: [(&str, &str); 5] =
+    [FOLDERS[0], FOLDERS[1], FOLDERS[2], FOLDERS[3], ("XDG_STATE_HOME", ".local/state")];
+
 /// A path in a rule. It covers whatever is below it, and `*` stands for any text within one name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum PathPattern {
@@ -40,9 +45,11 @@ impl PathPattern {
             "~" => Self::Absolute(files::home()?.join(rest)),
             "." => Self::InProject(rest.into()),
             "**" => Self::Anywhere(rest.into()),
-            _ => match first.strip_prefix('$').map(|name| FOLDERS.iter().find(|(known, _)| *known == name)) {
+            _ => match first.strip_prefix('$').map(|name| ALL_FOLDERS.iter().find(|(known, _)| *known == name)) {
                 Some(Some((name, default))) => Self::Absolute(files::dir_from_env(name, default)?.join(rest)),
-                Some(None) => bail!("`{written}`: the known variables are {}", FOLDERS.map(|pair| pair.0).join(", ")),
+                Some(None) => {
+                    bail!("`{written}`: the known variables are {}", ALL_FOLDERS.map(|pair| pair.0).join(", "))
+                }
                 None => Self::Anywhere(written.trim_end_matches("/**").into()),
             },
         })

@@ -87,6 +87,11 @@ pub struct Rule {
     /// Whether the commands, which are git's, are harmless on named files that have no uncommitted change.
     #[serde(default)]
     pub unless_unchanged: bool,
+    /// Only a built-in rule can have these two.
+    #[serde(skip)]
+    pub(super) undoable: bool,
+    #[serde(skip)]
+    pub(super) only_with_undo: bool,
 
     /// Static forms, which hold when the hook is gone: what goes inside Claude Code's `Bash(…)`.
     #[serde(default)]
@@ -134,7 +139,15 @@ impl Rule {
             must_not_match: Vec::new(),
             unless_in_scratch: false,
             unless_unchanged: false,
+            undoable: false,
+            only_with_undo: false,
         }
+    }
+
+    /// Whether its commands only discard local work, and so may run once a snapshot holds that work.
+    #[doc(hidden)]
+    pub fn is_undoable(&self) -> bool {
+        self.undoable
     }
 
     /// The programs that `commands` and `clients` name.

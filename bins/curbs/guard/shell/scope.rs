@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use brush_parser::ast::CompoundCommand;
 use curbs::files::without_dots;
-use curbs::policy::guard::FOLDERS;
+use curbs::policy::guard::ALL_FOLDERS;
 use curbs::policy::guard::programs::Place;
 
 use super::words::ITEM_END;
@@ -45,7 +45,7 @@ impl Scope {
                 Ok(number) => Some(self.arguments.get(number.wrapping_sub(1)).cloned().unwrap_or(UNKNOWN.into())),
                 Err(_) => inherited().or_else(|| {
                     // The agent's shell may set one of these where its hooks do not see it.
-                    let (_, default) = FOLDERS.iter().find(|(known, _)| *known == name)?;
+                    let (_, default) = ALL_FOLDERS.iter().find(|(known, _)| *known == name)?;
                     Some(format!("{}/{default}", self.variable("HOME")?))
                 }),
             },

@@ -1,0 +1,77 @@
+//! The hook's part: a snapshot before each call, in a time that never holds the agent up for long.
+
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use curbs::journal::{Entry, Kind};
+use curbs::policy::Policy;
+use curbs::policy::undo::Settings;
+
+use super::coverage::{self, Discard};
+use super::deadline::Deadline;
+use super::snapshot::{self, Taken};
+use super::store::{Lock, Store};
+use super::upkeep;
+
+/// The agents give the hook ten seconds.
+const ALLOWED: Duration = Duration::from_secs(3);
+/// How much longer to wait for a read that cannot be interrupted, as on a stalled network disk.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// Takes a snapshot, and records the call that is about to run.
+///
+/// A call with no `discards` runs even without a snapshot. Otherwise, an error says why it must not run.
+pub fn before_call(policy: &Policy, agent: Option<&str>, text: &str, discards: Vec<Discard>) -> Result<()> {
+    let needs_snapshot = !discards.is_empty();
+    let store = match Store::of(policy.project().root()) {
+        Err(_) if !needs_snapshot => return Ok(()),
+        store => store?,
+    };
+    let (deadline, settings, own_store) = (Deadline::after(ALLOWED), policy.undo(), store.clone());
+    let (sender, receiver) = mpsc::channel();
+    // If the thread cannot start, the sender is dropped, which reads as a crash below.
+    let _ = thread::Builder::new()
+        .spawn(move || sender.send(take_and_check(&own_store, settings, &discards, deadline)).is_ok());
+    // Redacting takes a while, so it is done meanwhile.
+    let entry = Entry::new(Kind::Call, agent, text);
+    let taken = receiver.recv_timeout(ALLOWED + GRACE).unwrap_or_else(|_| Err(anyhow!("the snapshot did not finish")));
+
+    let is_late = deadline.has_passed();
+    let recorded = match taken {
+        Ok(taken) => {
+            let recorded = store.journal.append(&Entry { snapshot: Some(taken.id.clone()), ..entry });
+            let is_new = taken.is_new;
+            drop(taken);
+            if is_new && upkeep::is_due(&store, settings) {
+                upkeep::start(&store, false);
+            }
+            recorded.context("the journal cannot be written")
+        }
+        Err(error) => {
+            if is_late {
+                upkeep::start(&store, true);
+            }
+            if !needs_snapshot {
+                entry.with_note(&format!("{error:#}")).record(policy);
+            }
+            Err(error)
+        }
+    };
+    if needs_snapshot { recorded } else { Ok(()) }
+}
+
+fn take_and_check(store: &Store, settings: Settings, discards: &[Discard], deadline: Deadline) -> Result<Taken> {
+    let take = || {
+        store.create()?;
+        ensure!(!store.is_locked(Lock::CatchUp)?, "a large one is still being taken in the background");
+        upkeep::check_not_paused(store)?;
+        snapshot::take(store, settings, deadline)
+    };
+    let taken = take().context("no snapshot was taken")?;
+    if !discards.is_empty() {
+        coverage::check(&store.root, &taken, discards, deadline)?;
+    }
+    Ok(taken)
+}
