@@ -30,6 +30,8 @@ pub enum Kind {
     /// A shell command or file edit that the hook let through.
     Call,
     Undo,
+    /// A snapshot that belongs to no call.
+    Snapshot,
     Denied,
     Redirected,
     Pushed,

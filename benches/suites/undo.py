@@ -28,7 +28,9 @@ def generate(bench: Bench, files: int) -> Path:
         text = "".join(f"def step_{number}_{n}(order):\n    return order.total * {n}\n\n\n" for n in range(25))
         stream.append(f"M 100644 inline {name(number)}\ndata {len(text)}\n{text}\n")
     bench.sh(f"git init -q {repo}", bench.home)
-    subprocess.run(["git", "fast-import", "--quiet"], input="".join(stream).encode(), cwd=repo, env=bench.env, check=True)
+    subprocess.run(
+        ["git", "fast-import", "--quiet"], input="".join(stream).encode(), cwd=repo, env=bench.env, check=True
+    )
     # The pause keeps the files from being as new as the index, which makes git read them all.
     bench.sh("git reset -q --hard; git update-ref refs/remotes/origin/main HEAD; sleep 1; git status >/dev/null", repo)
     return repo

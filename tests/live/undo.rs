@@ -7,6 +7,8 @@ mod properties;
 
 use std::os::unix::fs::symlink;
 
+use agent::{Agent, ENABLED};
+
 use crate::counterpart;
 use crate::support::Sandbox;
 
@@ -20,6 +22,21 @@ fn use_newest(sandbox: &Sandbox) {
 fn with_git_lfs() {
     let track = "git init -q; git lfs install > /dev/null; git lfs track '*.bin' '*.txt' > /dev/null";
     properties::holds(5, use_newest, track, "git lfs ls-files | grep -q b.bin");
+}
+
+#[test]
+fn unpushed_versions_of_lfs_files_return_into_a_fresh_clone() {
+    let sandbox = Sandbox::new();
+    use_newest(&sandbox);
+    sandbox.policy(ENABLED);
+    sandbox.sh("git init -q; git lfs install; git lfs track '*.bin'; git add .; git commit -qm first
+        git init -q --bare ../remote.git; git remote add origin ~/remote.git; git push -q origin main
+        for version in committed later; do echo $version > a.bin; git add .; git commit -qm $version; done
+        echo staged > a.bin; git add .; echo working > a.bin");
+    sandbox.script("find . -mindepth 1 -delete; git clone -q ~/remote.git .");
+    sandbox.run("curbs undo --yes").expect(0);
+    let versions = sandbox.sh("cat a.bin; for at in '' HEAD HEAD~; do git cat-file --filters $at:a.bin; done");
+    assert_eq!(versions, "working\nstaged\nlater\ncommitted\n");
 }
 
 #[test]

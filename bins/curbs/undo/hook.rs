@@ -1,10 +1,11 @@
 //! The hook's part: a snapshot before each call, in a time that never holds the agent up for long.
 
+use std::path::PathBuf;
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use curbs::journal::{Entry, Kind};
 use curbs::policy::Policy;
 use curbs::policy::undo::Settings;
@@ -12,11 +13,11 @@ use curbs::policy::undo::Settings;
 use super::coverage::{self, Discard};
 use super::deadline::Deadline;
 use super::snapshot::{self, Taken};
-use super::store::{Lock, Store};
+use super::store::{self, Store};
 use super::upkeep;
 
 /// The agents give the hook ten seconds.
-const ALLOWED: Duration = Duration::from_secs(3);
+const ALLOWED: Duration = Duration::from_secs(4);
 /// How much longer to wait for a read that cannot be interrupted, as on a stalled network disk.
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -25,7 +26,7 @@ const GRACE: Duration = Duration::from_secs(1);
 /// A call with no `discards` runs even without a snapshot. Otherwise, an error says why it must not run.
 pub fn before_call(policy: &Policy, agent: Option<&str>, text: &str, discards: Vec<Discard>) -> Result<()> {
     let needs_snapshot = !discards.is_empty();
-    let store = match Store::of(policy.project().root()) {
+    let store = match Store::of(&covered_folder(policy)) {
         Err(_) if !needs_snapshot => return Ok(()),
         store => store?,
     };
@@ -54,7 +55,8 @@ pub fn before_call(policy: &Policy, agent: Option<&str>, text: &str, discards: V
                 upkeep::start(&store, true);
             }
             if !needs_snapshot {
-                entry.with_note(&format!("{error:#}")).record(policy);
+                // Whatever kept the snapshot from being written may stop this too.
+                let _ = store.journal.append(&entry.with_note(&format!("{error:#}")));
             }
             Err(error)
         }
@@ -62,10 +64,20 @@ pub fn before_call(policy: &Policy, agent: Option<&str>, text: &str, discards: V
     if needs_snapshot { recorded } else { Ok(()) }
 }
 
+/// An agent's working directory may follow `cd`. Outside any repository, the session's own project is the one to cover.
+fn covered_folder(policy: &Policy) -> PathBuf {
+    let root = policy.project().root();
+    let session = || {
+        let mut variables = crate::agents::adapters().filter_map(|adapter| adapter.project_variable());
+        let started_in = variables.find_map(std::env::var_os).map(PathBuf::from).filter(|dir| dir.is_absolute())?;
+        let top = Policy::built_in_at(&started_in).ok()?.project().root().to_owned();
+        Store::of(&top).is_ok().then_some(top)
+    };
+    if store::has_repository(root) { root.to_owned() } else { session().unwrap_or_else(|| root.to_owned()) }
+}
+
 fn take_and_check(store: &Store, settings: Settings, discards: &[Discard], deadline: Deadline) -> Result<Taken> {
     let take = || {
-        store.create()?;
-        ensure!(!store.is_locked(Lock::CatchUp)?, "a large one is still being taken in the background");
         upkeep::check_not_paused(store)?;
         snapshot::take(store, settings, deadline)
     };

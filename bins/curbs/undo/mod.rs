@@ -11,6 +11,7 @@ mod coverage;
 mod deadline;
 mod folder;
 mod hook;
+mod lfs;
 mod log;
 mod node;
 mod reader;

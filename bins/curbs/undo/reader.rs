@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use git2::Oid;
 
+use super::lfs;
 use super::node::{Id, LeftOut, Node, parse_id};
 use super::repository::Repository;
-use super::snapshot::{FILES, GIT, PACKS, REPOSITORIES};
+use super::snapshot::{FILES, GIT, LFS, PACKS, REPOSITORIES};
 use super::store::Store;
 
 pub struct Reader(git2::Repository);
@@ -19,6 +20,13 @@ pub struct Snapshot {
     pub files: Node,
     pub repositories: Vec<Repository>,
     git: Node,
+}
+
+pub struct RepositoryParts {
+    /// From its git directory.
+    pub files: Node,
+    pub packs: Vec<Id>,
+    pub lfs: lfs::Files,
 }
 
 /// A path that differs between two trees. A folder is followed by all that differs in it.
@@ -58,15 +66,19 @@ impl Reader {
         Ok(Snapshot { files: self.child(top, FILES)?, git: self.child(top, GIT)?, repositories })
     }
 
-    /// The files of a repository's git directory, and its packs.
-    pub fn repository_parts(&self, snapshot: &Snapshot, path: &str) -> Result<Option<(Node, Vec<Id>)>> {
+    /// `None` if the snapshot lacks that repository's state.
+    pub fn repository_parts(&self, snapshot: &Snapshot, path: &str) -> Result<Option<RepositoryParts>> {
         let is_it = |repository: &Repository| repository.path == path && repository.state.is_some();
         let Some(number) = snapshot.repositories.iter().position(is_it) else {
             return Ok(None);
         };
         let own = self.child(snapshot.git, &number.to_string())?;
-        let packs = self.entries(Some(self.child(own, PACKS)?))?.into_values().map(|pack| pack.id).collect();
-        Ok(Some((self.child(own, FILES)?, packs)))
+        let entries_of = |name| self.entries(Some(self.child(own, name)?));
+        Ok(Some(RepositoryParts {
+            files: self.child(own, FILES)?,
+            packs: entries_of(PACKS)?.into_values().map(|pack| pack.id).collect(),
+            lfs: entries_of(LFS)?.into_iter().map(|(name, file)| (name.to_string_lossy().into(), file.id)).collect(),
+        }))
     }
 
     pub fn bytes(&self, id: Id) -> Result<Vec<u8>> {

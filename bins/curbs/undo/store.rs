@@ -36,6 +36,10 @@ pub enum Lock {
     Upkeep,
 }
 
+pub fn has_repository(folder: &Path) -> bool {
+    folder.join(".git").symlink_metadata().is_ok()
+}
+
 #[derive(Clone)]
 pub struct Store {
     /// The top of the project.
@@ -46,7 +50,9 @@ pub struct Store {
 impl Store {
     pub fn of(root: &Path) -> Result<Self> {
         let home = files::resolve(&files::home()?)?;
-        ensure!(!home.starts_with(root), "{} is no project, so it gets no snapshots", root.display());
+        let temporary = ["/tmp".into(), "/var/tmp".into(), std::env::temp_dir()];
+        let is_temporary = temporary.iter().any(|folder| folder.canonicalize().is_ok_and(|folder| folder == root));
+        ensure!(!home.starts_with(root) && !is_temporary, "{} is no project, so it gets no snapshots", root.display());
         Ok(Self { root: root.to_owned(), journal: Journal::of(root)? })
     }
 
@@ -108,14 +114,9 @@ impl Store {
             if let Some(held) = self.try_lock(lock)? {
                 return Ok(held);
             }
-            deadline.check().context("another process is using the store")?;
+            deadline.check().context("another one was still being taken")?;
             std::thread::sleep(Duration::from_millis(5));
         }
-    }
-
-    /// Whether another process has a lock. Processes that only ask do not get in each other's way.
-    pub fn is_locked(&self, lock: Lock) -> Result<bool> {
-        Ok(self.lock_file(lock)?.try_lock_shared().is_err())
     }
 
     fn lock_file(&self, lock: Lock) -> Result<File> {

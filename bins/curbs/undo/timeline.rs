@@ -1,5 +1,7 @@
 //! The journal's entries, each with the snapshots from before and after it.
 
+use std::path::Path;
+
 use anyhow::{Result, bail, ensure};
 use curbs::cli::curbs::undo::Source;
 use curbs::journal::{Entry, Kind};
@@ -10,7 +12,7 @@ use curbs::{Error, files};
 use super::deadline::Deadline;
 use super::reader::{Change, Reader};
 use super::snapshot::{self, Taken};
-use super::store::Store;
+use super::store::{self, Store};
 use super::upkeep;
 
 /// The fewest characters by which a step can be named.
@@ -52,7 +54,7 @@ impl Effect {
 impl Timeline {
     /// `None` if nothing has been recorded.
     pub fn open(policy: &Policy, source: &Source) -> Result<Option<Self>> {
-        let store = Store::of(policy.project().root())?;
+        let store = nearest_store(policy.project().root())?;
         let from = source.from.as_ref().map(|from| files::resolve(&policy.project().dir().join(from))).transpose()?;
         let other = from.as_deref().filter(|from| *from != store.root).map(Store::of).transpose()?;
         if other.as_ref().unwrap_or(&store).journal.read()?.0.is_empty() {
@@ -107,7 +109,9 @@ impl Timeline {
     /// `None` for a call or an undo that lacks a snapshot on either side.
     pub fn effect(&self, step: &Step) -> Result<Option<Effect>> {
         let (before, after) = match (&step.entry.snapshot, &step.after) {
-            _ if !matches!(step.entry.kind, Kind::Call | Kind::Undo) => return Ok(Some(Effect::default())),
+            _ if !matches!(step.entry.kind, Kind::Call | Kind::Undo | Kind::Snapshot) => {
+                return Ok(Some(Effect::default()));
+            }
             (Some(before), Some(after)) if before == after => return Ok(Some(Effect::default())),
             (Some(before), Some(after)) => (self.reader.snapshot(before)?, self.reader.snapshot(after)?),
             _ => return Ok(None),
@@ -121,6 +125,13 @@ impl Timeline {
     pub fn command(&self, arguments: &[&str]) -> String {
         words::command(["curbs"].iter().chain(arguments).copied().chain(self.flags.iter().map(String::as_str)))
     }
+}
+
+/// With no repository to mark the top of the project, as when `.git` is gone, its store marks it.
+fn nearest_store(root: &Path) -> Result<Store> {
+    let candidates = root.ancestors().filter(|_| !store::has_repository(root));
+    let mut stores = candidates.map_while(|folder| Store::of(folder).ok());
+    stores.find(|store| store.packs().exists()).map_or_else(|| Store::of(root), Ok)
 }
 
 /// A snapshot for which a person is willing to wait.

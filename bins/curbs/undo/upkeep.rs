@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use curbs::Exit;
-use curbs::journal::{self, Entry};
+use curbs::journal::{self, Entry, Kind};
 use curbs::policy::Policy;
 use curbs::policy::undo::Settings;
 use curbs::process::Spawn;
@@ -64,11 +64,17 @@ pub fn run(catch_up: bool) -> Result<Exit> {
         return Ok(Exit::Done);
     }
     if catch_up {
-        let _lock = store.lock(Lock::CatchUp, Deadline::generous())?;
-        if check_not_paused(&store).is_ok()
-            && let Err(error) = snapshot::take(&store, settings, Deadline::generous())
-        {
-            store.write(PAUSED, format!("{error:#}").as_bytes())?;
+        let Some(_lock) = store.try_lock(Lock::CatchUp)? else {
+            return Ok(Exit::Done);
+        };
+        match snapshot::take(&store, settings, Deadline::generous()) {
+            // As a step, it is something to go back to from the calls that ran meanwhile.
+            Ok(taken) if taken.is_new => {
+                let entry = Entry::new(Kind::Snapshot, None, "finished in the background");
+                store.journal.append(&Entry { snapshot: Some(taken.id.clone()), ..entry })?;
+            }
+            Ok(_) => {}
+            Err(error) => store.write(PAUSED, format!("{error:#}").as_bytes())?,
         }
     }
     let Some(_lock) = store.try_lock(Lock::Upkeep)? else {

@@ -42,7 +42,7 @@ fn steps_are_listed_newest_first() {
   A many/3
   A many/4
   A many/5
-  and 3 more; +0 -0 in all
+  and 3 more
 … … - POSTED commented on https://github.com/acme/shop/pull/7
 … … - PUSHED topic to origin
 … … claude DENIED git push --force

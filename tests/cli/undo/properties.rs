@@ -10,7 +10,7 @@ use crate::support::{Sandbox, seeded};
 
 /// Two branches that conflict, a remote that has one of them, and work in every state.
 const HISTORY: &str = r"
-    git init -q; mkdir -p src/deep; printf '.env\n*.log\n' > .gitignore
+    [ -d .git ] || git init -q; mkdir -p src/deep; printf '.env\n*.log\n' > .gitignore
     printf 'one\r\ntwo\r\n' > a.txt; printf 'x\0y' > b.bin; echo 1 > src/c.py; echo 2 > src/deep/d.py
     git add .; git commit -qm first
     git init -q --bare ../remote.git; git remote add origin ../remote.git; git push -q origin main

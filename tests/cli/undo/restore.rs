@@ -179,3 +179,21 @@ fn a_folder_that_is_no_repository_is_covered_and_the_home_is_not() {
     sandbox.run("curbs undo --yes").expect(0);
     assert_eq!(sandbox.read("notes.txt"), "mine");
 }
+
+#[test]
+fn outside_a_repository_the_sessions_project_is_covered() {
+    let sandbox = project();
+    sandbox.sh("mkdir ../elsewhere");
+    let event =
+        json!({ "cwd": sandbox.home.join("elsewhere"), "tool_name": "Bash", "tool_input": { "command": "./x" } });
+    sandbox
+        .command("curbs hook pre-tool")
+        .env("CLAUDE_PROJECT_DIR", &sandbox.project)
+        .stdin(event.to_string())
+        .run()
+        .expect(0);
+    let before = sandbox.state();
+    sandbox.sh("rm -rf .git README.md");
+    sandbox.command("curbs undo --yes").dir(sandbox.project.join("src")).run().expect(0);
+    sandbox.state().assert_is(&before);
+}

@@ -112,6 +112,10 @@ fn a_slow_snapshot_is_given_up_and_finished_in_the_background() {
     let cache = sandbox.store().join("cache");
     sandbox.sh(&format!("for _ in $(seq 600); do [ -e {} ] && exit; sleep 0.1; done; false", cache.display()));
     wait_for(&sandbox, "catch-up.lock");
+    // What it took is something to go back to, even if the next call has no snapshot of its own.
+    sandbox.sh("rm -r src");
+    sandbox.run("curbs undo --yes").expect(0).has("finished in the background");
+    assert_eq!(sandbox.read("src/main.py"), "print(1)\nprint(2)\n");
     assert_eq!(sandbox.denial("git reset --hard"), None);
     upkeep(&sandbox);
 }

@@ -111,11 +111,11 @@ pub fn patch<'a>(old: &'a [u8], new: &'a [u8]) -> Result<git2::Patch<'a>> {
     Ok(git2::Patch::from_buffers(old, None, new, None, Some(git2::DiffOptions::new().force_text(true)))?)
 }
 
-/// `+12 -3`, if any lines were counted.
+/// `+12 -3`, if any lines changed.
 pub fn total_lines(files: &[ChangedFile]) -> Option<String> {
     let counts = files.iter().filter_map(|file| file.added.zip(file.removed));
     let (added, removed) = counts.reduce(|sum, next| (sum.0 + next.0, sum.1 + next.1))?;
-    Some(format!("+{added} -{removed}"))
+    (added + removed > 0).then(|| format!("+{added} -{removed}"))
 }
 
 impl fmt::Display for ChangedFile {

@@ -84,7 +84,7 @@ impl ShownStep {
     fn new(timeline: &Timeline, step: &Step, effect: Option<Effect>) -> Result<Self> {
         let entry = step.entry.clone();
         let note = match (&effect, entry.note) {
-            (None, Some(why)) => Some(format!("{why}; what it changed shows in the step before")),
+            (None, Some(why)) => Some(format!("{why}; what it changed shows under the last step with one")),
             (None, None) => Some("no snapshot follows it, so what it changed is not known".into()),
             (Some(_), note) => note,
         };
@@ -105,6 +105,7 @@ impl ShownStep {
     fn headline(&self, width: usize) -> String {
         let label = match self.kind {
             Kind::Call | Kind::Undo => "",
+            Kind::Snapshot => "SNAPSHOT ",
             Kind::Denied => "DENIED ",
             Kind::Redirected => "REDIRECTED ",
             Kind::Pushed => "PUSHED ",

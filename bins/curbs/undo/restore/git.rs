@@ -10,6 +10,7 @@ use rustix::fs::{self, AtFlags, Timespec, Timestamps};
 use super::files;
 use crate::undo::deadline::Deadline;
 use crate::undo::folder::Folder;
+use crate::undo::lfs;
 use crate::undo::node::{Id, Node};
 use crate::undo::reader::{Reader, Snapshot};
 use crate::undo::repository::{self, Moved, Refs, Repository, STASH, State};
@@ -19,15 +20,15 @@ const REASON: &str = "curbs undo";
 
 pub fn restore(root: &Path, reader: &Reader, wanted: &Repository, now: &Snapshot, target: &Snapshot) -> Result<()> {
     let parts = reader.repository_parts(target, &wanted.path)?;
-    let (state, (git_files, packs)) = wanted.state.as_ref().zip(parts).context("the snapshot does not hold them")?;
-    let current_files = reader.repository_parts(now, &wanted.path)?.map(|(files, _)| files);
+    let (state, parts) = wanted.state.as_ref().zip(parts).context("the snapshot does not hold them")?;
+    let current_files = reader.repository_parts(now, &wanted.path)?.map(|parts| parts.files);
     let top = if wanted.path.is_empty() { root.to_owned() } else { root.join(&wanted.path) };
     let (repo, deadline) = (open_or_create(&top, state, now.repository(&wanted.path).is_none())?, Deadline::generous());
     let git_dir = Folder::open(repo.git_dir())?;
     ensure!(git_dir.status("index.lock").is_err(), "git is at work here, or has left its index.lock behind");
 
     let put_files_back = |current: Option<Node>| -> Result<()> {
-        files::apply(&git_dir, reader, &reader.changes(current, Some(git_files))?)?;
+        files::apply(&git_dir, reader, &reader.changes(current, Some(parts.files))?)?;
         if let Some(seconds) = state.index_time {
             let time = Timespec { tv_sec: seconds, tv_nsec: 0 };
             let times = Timestamps { last_access: time, last_modification: time };
@@ -39,7 +40,9 @@ pub fn restore(root: &Path, reader: &Reader, wanted: &Repository, now: &Snapshot
     if Refs::read(&repo, deadline).is_err() {
         put_files_back(current_files)?;
     }
-    add_objects(&repo, reader, &packs, state, deadline)?;
+    add_objects(&repo, reader, &parts.packs, state, deadline)?;
+    let common_dir = Folder::open(repo.common_dir())?;
+    files::apply(&common_dir, reader, &lfs::missing_from(&common_dir, &parts.lfs))?;
     move_refs(&repo, &Refs::read(&repo, deadline)?, &state.refs, deadline)?;
     put_files_back(current_files)
 }

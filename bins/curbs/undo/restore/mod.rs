@@ -2,6 +2,7 @@
 
 mod files;
 mod git;
+mod outcome;
 mod plan;
 
 use std::path::{Path, PathBuf};
@@ -9,16 +10,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use curbs::cli::curbs::undo::Undo;
 use curbs::journal::{Entry, Kind};
-use curbs::output::words::{self, count};
-use curbs::output::{self, DEFAULT_BUDGET, Output, Page, Report};
+use curbs::output::words;
+use curbs::output::{self, DEFAULT_BUDGET, Output};
 use curbs::policy::Policy;
 use curbs::{Error, Exit};
-use serde::Serialize;
 
 use super::folder::Folder;
-use super::log::files::{ChangedFile, describe};
+use super::log::files::describe;
 use super::reader::Snapshot;
 use super::timeline::{self, Timeline};
+use outcome::Outcome;
 use plan::Plan;
 
 pub fn run(request: &Undo) -> Result<Exit> {
@@ -26,7 +27,11 @@ pub fn run(request: &Undo) -> Result<Exit> {
     let output = Output::new(request.output, DEFAULT_BUDGET);
     let nothing = |why: &str| Error::new(Exit::No, format!("there is nothing to undo: {why}"));
     let timeline = Timeline::open(&policy, &request.source)?.ok_or_else(|| nothing(timeline::why_empty(&policy)))?;
-    let paths = request.paths.iter().map(|path| inside_project(path, &policy)).collect::<Result<Vec<_>>>()?;
+    let paths = request
+        .paths
+        .iter()
+        .map(|path| inside_project(path, policy.project().dir(), &timeline.store.root))
+        .collect::<Result<Vec<_>>>()?;
     let at = match &request.id {
         Some(id) => timeline.find(id)?,
         None if paths.is_empty() => {
@@ -35,7 +40,7 @@ pub fn run(request: &Undo) -> Result<Exit> {
         None => last_change(&timeline, &paths)?.ok_or_else(|| nothing("no step changed those paths"))?,
     };
     let entry = &timeline.steps[at].entry;
-    let (now, target) = (timeline.reader.snapshot(&timeline.now)?, snapshot_before(&timeline, entry)?);
+    let (now, target) = (timeline.reader.snapshot(&timeline.now)?, snapshot_before(&timeline, at)?);
     let plan = Plan::new(&timeline.reader, &now, &target, &paths)?;
 
     let mut report = Outcome {
@@ -67,12 +72,11 @@ pub fn run(request: &Undo) -> Result<Exit> {
 }
 
 /// From the top of the project. The path need not exist, and a link is meant itself.
-fn inside_project(path: &Path, policy: &Policy) -> Result<PathBuf> {
-    let project = policy.project();
-    let written = curbs::files::without_dots(&project.dir().join(path));
+fn inside_project(path: &Path, dir: &Path, root: &Path) -> Result<PathBuf> {
+    let written = curbs::files::without_dots(&dir.join(path));
     let outside = || Error::usage(format!("{} is outside the project", path.display()));
-    let real = if written.starts_with(project.root()) { written } else { curbs::files::resolve(&written)? };
-    Ok(real.strip_prefix(project.root()).map_err(|_| outside())?.to_owned())
+    let real = if written.starts_with(root) { written } else { curbs::files::resolve(&written)? };
+    Ok(real.strip_prefix(root).map_err(|_| outside())?.to_owned())
 }
 
 /// The last step that changed anything or, given paths, one of those.
@@ -91,15 +95,21 @@ fn last_change(timeline: &Timeline, paths: &[PathBuf]) -> Result<Option<usize>> 
     Ok(None)
 }
 
-fn snapshot_before(timeline: &Timeline, entry: &Entry) -> Result<Snapshot> {
+fn snapshot_before(timeline: &Timeline, at: usize) -> Result<Snapshot> {
+    let entry = &timeline.steps[at].entry;
     let why = match (&entry.snapshot, entry.kind) {
         (Some(id), _) => return timeline.reader.snapshot(id),
         (None, Kind::Pushed) => "it is a push, which curbs cannot take back",
         (None, Kind::Commented) => "it posted to the code host, which curbs cannot take back",
         (None, Kind::Denied | Kind::Redirected) => "that call never ran",
-        (None, Kind::Call | Kind::Undo) => entry.note.as_deref().unwrap_or("it has no snapshot"),
+        (None, Kind::Call | Kind::Undo | Kind::Snapshot) => entry.note.as_deref().unwrap_or("it has no snapshot"),
     };
-    let hint = format!("pick another step from `{}`", timeline.command(&["log"]));
+    let hint = match timeline.steps[..at].iter().rfind(|step| step.entry.snapshot.is_some()) {
+        Some(earlier) => {
+            format!("`{}` goes back to the last snapshot before it", timeline.command(&["undo", &earlier.entry.id]))
+        }
+        None => format!("pick a later step from `{}`", timeline.command(&["log"])),
+    };
     bail!(Error::new(Exit::No, format!("step {} cannot be undone: {why}", entry.id)).hint(hint))
 }
 
@@ -163,61 +173,4 @@ fn apply(timeline: &Timeline, plan: &Plan, now: &Snapshot, target: &Snapshot) ->
         }
     }
     Ok(failures)
-}
-
-#[derive(Serialize)]
-struct Outcome {
-    applied: bool,
-    /// The step to before which the project returns.
-    before: String,
-    command: String,
-    /// The calls since, whose changes go too.
-    later_steps: usize,
-    files: Vec<ChangedFile>,
-    git: Vec<String>,
-    /// What the snapshot holds, and could not be put back.
-    not_restored: Vec<String>,
-    notices: Vec<String>,
-    /// The id of this undo, as a step of its own.
-    step: Option<String>,
-    #[serde(skip)]
-    next: Option<String>,
-    #[serde(skip)]
-    was_shown: bool,
-}
-
-impl Report for Outcome {
-    fn render(&self, page: &mut Page) {
-        if let Some(next) = &self.next {
-            page.next_step(format!("next: `{next}` reverses this"));
-        }
-        let verb = match (self.applied, self.not_restored.is_empty()) {
-            (true, true) => "Returned to",
-            (true, false) => "Partly returned to",
-            (false, true) if self.files.is_empty() && self.git.is_empty() => "Nothing to restore from",
-            (false, _) => "Would return to",
-        };
-        let later = match self.later_steps {
-            0 => String::new(),
-            later => format!(" and {}", count(later, "later call")),
-        };
-        page.line(format!("{verb} the state before {} `{}`{later}", self.before, words::clip(&self.command, 100)));
-        self.not_restored.iter().for_each(|line| page.line(format!("NOT RESTORED {line}")));
-        if !self.was_shown {
-            self.notices.iter().for_each(|notice| page.notice(notice));
-            let changes = self.git.iter().cloned().chain(self.files.iter().map(ToString::to_string));
-            page.list("changes", changes.map(|change| format!("  {change}")));
-        }
-    }
-
-    fn exit(&self) -> Exit {
-        if self.not_restored.is_empty() { Exit::Done } else { Exit::No }
-    }
-
-    fn whole(&self) -> String {
-        // Running it again would be another undo.
-        self.step
-            .as_ref()
-            .map_or_else(|| words::rerun_adding(&["--budget", "0"]), |id| format!("curbs log {id} --budget 0"))
-    }
 }

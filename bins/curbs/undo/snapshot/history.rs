@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail, ensure};
 use curbs::files;
 use curbs::git::{self, Repo};
 use curbs::process::{Ending, Stream};
 use serde::{Deserialize, Serialize};
 
-use super::objects::Objects;
+use super::walk::Walk;
 use crate::undo::deadline::Deadline;
+use crate::undo::lfs;
 use crate::undo::node::Id;
 use crate::undo::repository::Refs;
 
@@ -25,49 +26,67 @@ const NAMING_COMMITS: &[&str] = &[
     "rebase-merge/autostash", "rebase-merge/orig-head", "rebase-apply/autostash", "rebase-apply/orig-head",
 ];
 
-/// `packs` hold all that can be reached from `tips` and not from `remote`.
+/// Git objects in packs, and the files of Git LFS that those point to.
+#[derive(Clone, Default, Deserialize, Serialize)]
+pub struct Unpushed {
+    pub packs: Vec<Id>,
+    pub lfs: lfs::Files,
+}
+
+/// `held` is all that can be reached from `tips` and not from `remote`.
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct History {
-    pub packs: Vec<Id>,
+    pub held: Unpushed,
     pub is_too_large: bool,
     tips: BTreeSet<String>,
     remote: BTreeSet<String>,
 }
 
-impl History {
-    /// Adds a pack of what is new.
-    pub fn extend(mut self, repo: &Repo, refs: &Refs, objects: &mut Objects, deadline: Deadline) -> Result<Self> {
+impl Walk<'_> {
+    /// Adds a pack of what is new since `last`.
+    pub(super) fn history(&mut self, repo: &Repo, refs: &Refs, last: History) -> Result<History> {
         // A remote may have lost a branch, so what was left to it is decided again.
-        if self.remote != refs.remote || self.packs.len() >= MAX_PACKS {
-            self = Self { remote: refs.remote.clone(), ..Self::default() };
-        }
+        let can_extend = last.remote == refs.remote && last.held.packs.len() < MAX_PACKS;
+        let mut history = if can_extend { last } else { History { remote: refs.remote.clone(), ..History::default() } };
         let mut tips = refs.tips();
         tips.extend(named_by_files(repo));
-        if self.is_too_large || tips.is_subset(&self.tips) {
-            return Ok(self);
+        if history.is_too_large || tips.is_subset(&history.tips) {
+            return Ok(history);
         }
-        let excluded = self.tips.iter().chain(&self.remote).map(|id| format!("^{id}\n"));
+        let excluded = history.tips.iter().chain(&history.remote).map(|id| format!("^{id}\n"));
         let revisions: String = tips.iter().map(|id| format!("{id}\n")).chain(excluded).collect();
         let list = repo.git(["rev-list", "--objects", "--no-object-names", "--ignore-missing", "--stdin"]);
-        let ids = deadline.output(list.stdin(revisions))?;
-        if !ids.is_empty() {
-            match pack(repo, ids, deadline)? {
-                Some(pack) => self.packs.push(objects.blob(&pack)?),
-                None => self.is_too_large = true,
+        let ids = self.deadline.output(list.stdin(revisions))?;
+        history.is_too_large = !self.add_if_it_fits(repo, ids, &mut history.held)?;
+        Ok(History { tips, ..history })
+    }
+
+    /// Adds what is staged and not in HEAD.
+    pub(super) fn add_staged(&mut self, repo: &Repo, refs: &Refs, held: &mut Unpushed) -> Result<()> {
+        let list = repo.git(["rev-list", "--objects", "--no-object-names", "--single-worktree", "--indexed-objects"]);
+        let ids = self.deadline.output(list.args(refs.commit.iter().map(|commit| format!("^{commit}^{{tree}}"))))?;
+        ensure!(self.add_if_it_fits(repo, ids, held)?, "what is staged takes over 256 MB");
+        Ok(())
+    }
+
+    /// `ids` has one object's id to a line.
+    fn add_if_it_fits(&mut self, repo: &Repo, ids: Vec<u8>, held: &mut Unpushed) -> Result<bool> {
+        if ids.is_empty() {
+            return Ok(true);
+        }
+        let lfs_files = lfs::pointed_to(repo, &ids, self.deadline)?;
+        let Some(pack) = pack(repo, ids, self.deadline)? else {
+            return Ok(false);
+        };
+        held.packs.push(self.objects.blob(&pack)?);
+        for name in lfs_files {
+            self.deadline.check()?;
+            if let Some(bytes) = lfs::read(repo, &name, self.max_file) {
+                held.lfs.insert(name, self.objects.blob(&bytes)?);
             }
         }
-        Ok(Self { tips, ..self })
+        Ok(true)
     }
-}
-
-/// A pack of what is staged and not in HEAD, if there is any such thing.
-pub fn staged(repo: &Repo, refs: &Refs, objects: &mut Objects, deadline: Deadline) -> Result<Option<Id>> {
-    let list = repo.git(["rev-list", "--objects", "--no-object-names", "--single-worktree", "--indexed-objects"]);
-    let ids = deadline.output(list.args(refs.commit.iter().map(|commit| format!("^{commit}^{{tree}}"))))?;
-    if ids.is_empty() {
-        return Ok(None);
-    }
-    objects.blob(&pack(repo, ids, deadline)?.context("what is staged takes over 256 MB")?).map(Some)
 }
 
 fn named_by_files(repo: &Repo) -> Vec<String> {

@@ -3,8 +3,8 @@
 //! A snapshot is a git tree:
 //! - `files/` is the working tree;
 //! - `repositories.json` lists the repositories in it, with their refs;
-//! - `git/N/` belongs to the Nth of those: `files/` from its git directory, and `packs/` of the objects
-//!   that no remote has.
+//! - `git/N/` belongs to the Nth of those: `files/` from its git directory, `packs/` of the objects
+//!   that no remote has, and the files of `lfs/` that those point to.
 
 mod cache;
 mod history;
@@ -29,6 +29,7 @@ use walk::Walk;
 
 pub const FILES: &str = "files";
 pub const GIT: &str = "git";
+pub const LFS: &str = "lfs";
 pub const PACKS: &str = "packs";
 pub const REPOSITORIES: &str = "repositories.json";
 

@@ -6,8 +6,7 @@ use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
-use flate2::Compression;
-use flate2::write::ZlibEncoder;
+use flate2::{Compress, Compression, FlushCompress, Status};
 use ring::digest::{Context, SHA1_FOR_LEGACY_USE_ONLY, digest};
 
 use crate::undo::deadline::Deadline;
@@ -29,7 +28,7 @@ pub struct Objects<'a> {
     deadline: Deadline,
     /// What the store is known to have, or is about to get.
     known: HashSet<Id>,
-    encoder: ZlibEncoder<Vec<u8>>,
+    compressor: Compress,
     pending: Vec<u8>,
     pending_count: u32,
     /// How many more bytes this snapshot may add.
@@ -40,8 +39,8 @@ pub struct Objects<'a> {
 
 impl<'a> Objects<'a> {
     pub fn new(store: &'a Store, deadline: Deadline, known: HashSet<Id>, room: u64) -> Self {
-        let encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
-        Self { store, deadline, known, encoder, pending: Vec::new(), pending_count: 0, room, failure: None }
+        let compressor = Compress::new(Compression::fast(), true);
+        Self { store, deadline, known, compressor, pending: Vec::new(), pending_count: 0, room, failure: None }
     }
 
     pub fn blob(&mut self, bytes: &[u8]) -> Result<Id> {
@@ -70,8 +69,7 @@ impl<'a> Objects<'a> {
         let id = hash.finish().as_ref().try_into()?;
         if self.known.insert(id) {
             self.push_header(kind, bytes.len());
-            self.encoder.write_all(bytes)?;
-            self.pending.extend(self.encoder.reset(Vec::new())?);
+            self.push_compressed(bytes)?;
             self.pending_count += 1;
         }
         if self.pending.len() >= PACK_SIZE {
@@ -88,6 +86,18 @@ impl<'a> Objects<'a> {
             (byte, rest) = ((rest & 0x7f) as u8, rest >> 7);
         }
         self.pending.push(byte);
+    }
+
+    fn push_compressed(&mut self, bytes: &[u8]) -> Result<()> {
+        self.compressor.reset();
+        // Compressing a pack again would take long and save nothing.
+        let mut only_wraps = bytes.starts_with(b"PACK").then(|| Compress::new(Compression::none(), true));
+        let compressor = only_wraps.as_mut().unwrap_or(&mut self.compressor);
+        let mut output = vec![0; bytes.len() + bytes.len() / 4 + 512];
+        let status = compressor.compress(bytes, &mut output, FlushCompress::Finish)?;
+        ensure!(status == Status::StreamEnd, "a file could not be compressed");
+        self.pending.extend_from_slice(&output[..compressor.total_out().try_into()?]);
+        Ok(())
     }
 
     /// Hands what has been gathered to git, which checks it and stores all of it or none.

@@ -14,7 +14,7 @@ use super::cache::Signature;
 use super::history::{self, History};
 use super::selection::Listing;
 use super::walk::Walk;
-use super::{FILES, PACKS};
+use super::{FILES, LFS, PACKS};
 use crate::undo::folder::Folder;
 use crate::undo::node::{Id, Node};
 use crate::undo::repository::{self, Refs, Repository, State};
@@ -107,13 +107,15 @@ impl Walk<'_> {
         let files = self.objects.tree([operation, besides].concat())?;
 
         let refs = Refs::read(repo, self.deadline)?;
-        let history = last.extend(repo, &refs, &mut self.objects, self.deadline)?;
-        let staged = history::staged(repo, &refs, &mut self.objects, self.deadline)?;
-        let packs = history.packs.iter().chain(&staged).enumerate();
-        let packs = self
-            .objects
-            .tree(packs.map(|(number, id)| (format!("{number:03}.pack").into(), Node::blob(*id))).collect())?;
-        let tree = self.objects.tree(vec![(FILES.into(), Node::tree(files)), (PACKS.into(), Node::tree(packs))])?;
+        let history = self.history(repo, &refs, last)?;
+        let mut unpushed = history.held.clone();
+        self.add_staged(repo, &refs, &mut unpushed)?;
+        let packs =
+            unpushed.packs.iter().enumerate().map(|(number, id)| (format!("{number:03}.pack").into(), Node::blob(*id)));
+        let packs = self.objects.tree(packs.collect())?;
+        let lfs = self.objects.tree(unpushed.lfs.iter().map(|(name, id)| (name.into(), Node::blob(*id))).collect())?;
+        let parts = [(FILES, files), (PACKS, packs), (LFS, lfs)].map(|(name, id)| (name.into(), Node::tree(id)));
+        let tree = self.objects.tree(parts.into())?;
 
         let state = State {
             has_remote: !refs.remote.is_empty(),

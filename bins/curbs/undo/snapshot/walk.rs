@@ -26,7 +26,7 @@ const OWN_FOLDER: &str = ".curbs";
 pub struct Walk<'a> {
     pub root: &'a Path,
     pub deadline: Deadline,
-    max_file: u64,
+    pub max_file: u64,
     pub last: HashMap<&'a OsStr, Record<'a>>,
     pub last_repositories: Vec<Held>,
     pub objects: Objects<'a>,
