@@ -5,6 +5,8 @@ pub mod fetch_ci;
 pub mod quiet_test;
 pub mod safe_aws;
 pub mod safe_git;
+#[doc(hidden)]
+pub mod safe_push;
 
 use std::path::PathBuf;
 

@@ -10,6 +10,7 @@ mod fetch_ci;
 mod quiet_test;
 mod safe_aws;
 mod safe_git;
+mod safe_push;
 
 use std::path::Path;
 
@@ -20,7 +21,7 @@ use crate::policy::Policy;
 use crate::{Error, Exit};
 
 /// The commands that an agent runs in place of another program, in the order that they are listed.
-pub const WRAPPERS: &[Row] = &[safe_git::ROW, safe_aws::ROW, quiet_test::ROW, fetch_ci::ROW];
+pub const WRAPPERS: &[Row] = &[safe_git::ROW, safe_aws::ROW, quiet_test::ROW, fetch_ci::ROW, safe_push::ROW];
 
 /// `curbs` itself. Only some of its subcommands get an allow rule, so it is no wrapper.
 pub const CURBS: &Row = &curbs::ROW;

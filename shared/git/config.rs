@@ -112,8 +112,21 @@ impl Config {
 
     /// Applies the longest matching `url.BASE.insteadOf`.
     pub fn rewrite_url(&self, url: &str) -> String {
-        let rewrites =
-            self.subsections("url", "insteadof").filter_map(|(base, old)| Some((base, url.strip_prefix(old)?)));
-        rewrites.min_by_key(|(_, rest)| rest.len()).map_or(url.to_owned(), |(base, rest)| format!("{base}{rest}"))
+        self.rewrite_by("insteadof", url).unwrap_or_else(|| url.to_owned())
+    }
+
+    /// Applies the longest matching `url.BASE.pushInsteadOf`, if there is one.
+    pub(super) fn rewrite_push_url(&self, url: &str) -> Option<String> {
+        self.rewrite_by("pushinsteadof", url)
+    }
+
+    fn rewrite_by(&self, name: &str, url: &str) -> Option<String> {
+        let rewrites = self.subsections("url", name).filter_map(|(base, old)| Some((base, url.strip_prefix(old)?)));
+        rewrites.min_by_key(|(_, rest)| rest.len()).map(|(base, rest)| format!("{base}{rest}"))
+    }
+
+    /// Only the system's and the user's settings.
+    pub(super) fn without_local(&self) -> Self {
+        Self(self.0.iter().filter(|setting| !setting.local).cloned().collect())
     }
 }

@@ -2,18 +2,13 @@
 //! touched looks modified.
 
 use std::ffi::OsString;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use ring::digest::{Context, SHA256};
 
+use super::lfs::{self, MAX_POINTER};
 use super::{Repo, quoted, stdout_of};
-use crate::files;
 use crate::text::words;
-
-/// Git LFS reads no more than this of a pointer.
-const MAX_POINTER: usize = 1024;
 
 /// The files that look modified and have a filter.
 #[derive(Debug, Default)]
@@ -86,17 +81,5 @@ impl Repo {
 }
 
 fn matches_pointer(path: &Path, pointer: &str) -> bool {
-    let oid = pointer.lines().find_map(|line| line.strip_prefix("oid sha256:"));
-    pointer.starts_with("version https://git-lfs") && oid.is_some() && sha256(path).as_deref() == oid
-}
-
-fn sha256(path: &Path) -> Option<String> {
-    let mut file = files::open(path).ok()??;
-    let (mut digest, mut buffer) = (Context::new(&SHA256), vec![0; 1 << 16]);
-    loop {
-        match file.read(&mut buffer).ok()? {
-            0 => return Some(hex::encode(digest.finish())),
-            count => digest.update(&buffer[..count]),
-        }
-    }
+    lfs::pointer_oid(pointer.as_bytes()).is_some_and(|oid| lfs::has_oid(path, oid))
 }

@@ -7,6 +7,10 @@ mod config;
 mod filters;
 mod harden;
 mod layout;
+#[doc(hidden)]
+pub mod lfs;
+#[doc(hidden)]
+pub mod push;
 mod sandbox;
 mod status;
 mod submodules;
@@ -172,7 +176,7 @@ impl Repo {
         }
     }
 
-    /// Applies `git update-ref --stdin` commands. This is the only write to a repository.
+    /// Applies `git update-ref --stdin` commands.
     pub fn update_refs(&self, reason: &str, commands: &str) -> Result<()> {
         self.layout.check_ref_links()?;
         let args = ["update-ref", "--no-deref", "-m", reason, "--stdin"];

@@ -1,6 +1,7 @@
 //! Git on the network. It runs in a scratch repository, so it sees the user's credentials and
 //! transport settings, and never those that the agent could write into the project's config.
 
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::Path;
@@ -9,13 +10,15 @@ use anyhow::{Result, bail};
 use tempfile::TempDir;
 
 use super::{Config, Git, NamedRemote, Repo, disarmed, stdout_of};
-use crate::Error;
 use crate::policy::Policy;
 use crate::policy::git::{CloneTarget, PermittedUrl};
 use crate::process::Spawn;
+use crate::{Error, files};
 
 /// The name of the permitted remote in the scratch repository.
 pub const REMOTE: &str = "curbs";
+
+const MAX_SHALLOW_LIST: u64 = 64 << 20;
 
 const SETTINGS: [(&str, &str); 6] = [
     // A redirect, or a bundle that the server names, could lie outside `orgs`.
@@ -85,8 +88,30 @@ impl<'a> Transport<'a> {
 
     /// Hardened git in the scratch repository, with no subcommand yet. It knows `source` as [`REMOTE`].
     pub fn git(&self, source: &Source, extra: &[(&str, &str)]) -> Spawn {
-        let key = format!("remote.{REMOTE}.url");
-        self.hardened(self.path(), &self.config, &[&[(&*key, &*source.url)], extra].concat())
+        // With a `pushurl`, git applies no `pushInsteadOf`, which the permit knows nothing of.
+        let keys = ["url", "pushurl"].map(|name| format!("remote.{REMOTE}.{name}"));
+        let urls = keys.each_ref().map(|key| (key.as_str(), source.url.as_str()));
+        self.hardened(self.path(), &self.config, &[&urls[..], extra].concat())
+    }
+
+    /// Gives the scratch repository these refs, by name, and the limits of `repo`'s history.
+    pub fn copy_refs(&self, repo: &Repo, refs: &BTreeMap<String, String>) -> Result<()> {
+        let packed: String = refs.iter().map(|(name, id)| format!("{id} {name}\n")).collect();
+        fs::write(self.path().join("packed-refs"), packed)?;
+        if let Some(shallow) = files::read_text(&repo.common_dir().join("shallow"), MAX_SHALLOW_LIST)? {
+            fs::write(self.path().join("shallow"), shallow)?;
+        }
+        Ok(())
+    }
+
+    /// As [`git`](Self::git), but it reads and adds to the objects of `repo`, where `source` is called `remote`.
+    pub fn git_with_objects(&self, source: &Source, repo: &Repo, remote: &str, extra: &[(&str, &str)]) -> Spawn {
+        let [promisor, filter_key] = ["promisor", "partialCloneFilter"].map(|name| format!("remote.{REMOTE}.{name}"));
+        let mut settings = extra.to_vec();
+        if let Some(filter) = repo.config().get(&format!("remote.{remote}.partialCloneFilter")) {
+            settings.extend([(&*promisor, "true"), (&*filter_key, filter)]);
+        }
+        self.git(source, &settings).env("GIT_OBJECT_DIRECTORY", repo.common_dir().join("objects"))
     }
 
     /// Clones with no hooks, filters or submodules.

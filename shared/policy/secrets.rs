@@ -123,6 +123,13 @@ impl<'a> SecretPaths<'a> {
         trusted.or_else(|| first(&project.paths)).map(|pattern| pattern.written.as_str())
     }
 
+    /// Whether the user's `except` names `path`.
+    #[doc(hidden)]
+    pub fn is_excepted(&self, path: &Path) -> bool {
+        let lower = path.to_string_lossy().to_lowercase();
+        self.0.user.secrets.except.iter().any(|pattern| pattern.covers(&lower))
+    }
+
     pub fn is_secret(&self, path: &Path) -> bool {
         self.matching(path).is_some()
     }

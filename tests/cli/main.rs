@@ -20,5 +20,6 @@ mod redaction;
 #[cfg(feature = "aws")]
 mod safe_aws;
 mod safe_git;
+mod safe_push;
 mod setup;
 mod undo;

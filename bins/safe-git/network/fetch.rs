@@ -2,19 +2,17 @@
 //! Then the remote-tracking refs and new tags, and nothing else, are copied over.
 
 use std::collections::BTreeMap;
-use std::fs;
 
 use anyhow::{Result, ensure};
 use curbs::git::transport::{REMOTE, Source, Transport, choose_remote};
 use curbs::git::{NamedRemote, Repo, is_plain_ref_name, stdout_of};
 use curbs::output::Page;
-use curbs::{Error, Exit, files};
+use curbs::{Error, Exit};
 use serde::Serialize;
 
 use crate::job::{Body, Ended, Job};
 
 const LIST_REFS: [&str; 2] = ["for-each-ref", "--format=%(objectname) %(refname) %(symref)"];
-const MAX_SHALLOW_LIST: u64 = 64 << 20;
 const SHORT_ID: usize = 8;
 
 /// Object ids by ref name.
@@ -129,18 +127,10 @@ fn fetch_one(
     refspecs.extend(request.has(&["--tags"]).then(|| "+refs/tags/*:refs/tags/*".to_owned()));
     let before = parse_refs(&repo.read(LIST_REFS)?);
     // With these, the server sends only what is new.
-    let known: String = before.iter().map(|(name, id)| format!("{id} {name}\n")).collect();
-    fs::write(transport.path().join("packed-refs"), known)?;
-    if let Some(shallow) = files::read_text(&repo.common_dir().join("shallow"), MAX_SHALLOW_LIST)? {
-        fs::write(transport.path().join("shallow"), shallow)?;
-    }
+    transport.copy_refs(repo, &before)?;
 
-    let mut settings = vec![("fetch.prune", "false"), ("fetch.pruneTags", "false")];
-    let (promisor, filter_key) = (format!("remote.{REMOTE}.promisor"), format!("remote.{REMOTE}.partialCloneFilter"));
-    if let Some(filter) = repo.config().get(&format!("remote.{}.partialCloneFilter", remote.name)) {
-        settings.extend([(&*promisor, "true"), (&*filter_key, filter)]);
-    }
-    let git = || transport.git(source, &settings).env("GIT_OBJECT_DIRECTORY", repo.common_dir().join("objects"));
+    let settings = [("fetch.prune", "false"), ("fetch.pruneTags", "false")];
+    let git = || transport.git_with_objects(source, repo, &remote.name, &settings);
     // The scratch repository must never collect garbage: it does not know all that is in use.
     let fixed = ["fetch", "--no-auto-gc", "--no-write-fetch-head", "--no-recurse-submodules"];
     let fetch = git().args(fixed).args(request.without(&["--all", "--tags"]).flag_args()).args([REMOTE]).args(refspecs);

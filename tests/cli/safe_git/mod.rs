@@ -5,7 +5,7 @@ mod budget;
 mod formats;
 mod properties;
 mod scope;
-mod suite;
+pub mod suite;
 
 use suite::{guards, layouts, network, parity};
 

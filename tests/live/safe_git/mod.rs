@@ -3,6 +3,8 @@
 #[path = "../../cli/safe_git/suite/mod.rs"]
 mod suite;
 
+mod push;
+
 use std::path::{Path, PathBuf};
 
 use curbs::cli::safe_git::{SUBCOMMANDS, Takes};

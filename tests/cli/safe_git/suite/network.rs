@@ -4,18 +4,25 @@ use std::io::{Seek, Write};
 use std::process::Command;
 
 use super::{Git, contents, sandbox};
-use crate::support::{Reply, Sandbox, Server};
+use crate::support::{Reply, Request, Sandbox, Server};
 
 /// `tester:open` in base64.
 const CREDENTIALS: &str = "Basic dGVzdGVyOm9wZW4=";
 
 /// A project cloned from `acme/shop` on a server that needs the user's credentials. `../work` pushes to it.
 pub fn hosted(git: Git, init: &str, clone: &str) -> (Sandbox, Server) {
+    hosted_beside(git, init, clone, |_| None)
+}
+
+/// As [`hosted`], on a server where `other` may answer in git's place.
+pub fn hosted_beside(git: Git, init: &str, clone: &str, other: fn(&Request) -> Option<Reply>) -> (Sandbox, Server) {
     let sandbox = sandbox(git);
     let (program, root) = (git.unwrap_or("git".as_ref()).to_owned(), sandbox.home.join("served"));
     let server = Server::start(move |request| {
         if request.header("authorization") != Some(CREDENTIALS) {
             return Reply::new(401, "").header("www-authenticate", "Basic realm=git");
+        } else if let Some(reply) = other(request) {
+            return reply;
         } else if request.path().starts_with("/acme/moved") {
             return Reply::new(302, "").header("location", request.target.replace("acme/moved", "acme-evil/shop"));
         }
@@ -25,6 +32,8 @@ pub fn hosted(git: Git, init: &str, clone: &str) -> (Sandbox, Server) {
         backend.arg("http-backend").stdin(body).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
         backend.env("GIT_PROJECT_ROOT", &root).env("GIT_HTTP_EXPORT_ALL", "1").env("REQUEST_METHOD", &request.method);
         backend.env("PATH_INFO", request.path()).env("QUERY_STRING", request.target.split('?').nth(1).unwrap_or(""));
+        // Only a known user may push.
+        backend.env("REMOTE_USER", "tester");
         for (variable, header) in [
             ("CONTENT_TYPE", "content-type"),
             ("GIT_PROTOCOL", "git-protocol"),
