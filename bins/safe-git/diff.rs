@@ -48,7 +48,7 @@ impl Body for Report<'_> {
             self.job.command(args)
         };
         let section = Section { lead: self.remarks.clone(), files: &self.files };
-        lay_out(page, &[section], self.can_name_files.then_some(&command_for));
+        lay_out(self.job, page, &[section], self.can_name_files.then_some(&command_for));
     }
 
     fn is_partial(&self) -> bool {
@@ -75,7 +75,7 @@ pub fn run(job: &Job) -> Result<Exit> {
     if reads_worktree {
         job.repo.enter_submodules();
         let unfiltered = job.repo.unfiltered()?;
-        args.extend(unfiltered.exclusions().take(MAX_PATHSPECS));
+        args.extend(unfiltered.exclusions().take(MAX_PATHSPECS).chain(job.repo.placeholder_exclusions()));
         notices.extend(unfiltered.caveat());
         if request.has(&["--name-only", "--name-status", "--raw", "--exit-code", "--quiet"]) {
             match really_changed(job, &args[..], revisions, paths)? {

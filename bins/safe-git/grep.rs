@@ -10,9 +10,10 @@ use anyhow::{Result, ensure};
 use curbs::cli::safe_git::Form;
 use curbs::files::without_dots;
 use curbs::git::{path_of, quoted};
-use curbs::output::words::some_of;
+use curbs::output::words::{rerun_without_budget, some_of};
 use curbs::{Error, Exit};
 
+use crate::fair_matches::FairMatches;
 use crate::job::{Ended, Job};
 use crate::patch::Secrets;
 use crate::pathspecs;
@@ -22,6 +23,9 @@ use crate::text::unquote;
 
 const NAME_START: &[u8] = b"\x1b[35m";
 const NAME_END: &[u8] = b"\x1b[m";
+/// Room kept for the words of a notice, besides its command.
+const NOTICE_ROOM: usize = 100;
+const CONTEXT_FLAGS: [&str; 5] = ["-A", "-B", "-C", "-p", "-W"];
 const BINARY: &[u8] = b"Binary file ";
 
 pub fn run(job: &Job) -> Result<Exit> {
@@ -41,6 +45,8 @@ pub fn run(job: &Job) -> Result<Exit> {
     let git = git.args(pattern.into_iter().flat_map(|pattern| [OsStr::new("-e"), pattern])).args(&operands);
     let git = git.args(request.paths.iter().flat_map(|paths| ["--".into()].into_iter().chain(paths.clone())));
 
+    let has_budget = request.form() == Form::Text && !request.output.json && job.budget() < usize::MAX;
+    let room = job.budget().saturating_sub(NOTICE_ROOM + rerun_without_budget().len());
     let mut filter = Matches {
         job,
         secrets: Secrets::new(job, &found.bases),
@@ -54,6 +60,10 @@ pub fn run(job: &Job) -> Result<Exit> {
         is_withheld: true,
         withheld: BTreeSet::new(),
         any_shown: false,
+        fair: has_budget.then(|| FairMatches::new(room)),
+        has_context: request.has(&CONTEXT_FLAGS),
+        next_joins: false,
+        left_out: None,
     };
     let mut relayed = Relay::new(request).run(git, &mut filter)?;
     pathspecs::explain(job, !filter.any_shown && filter.withheld.is_empty(), &mut relayed.ended)?;
@@ -76,6 +86,12 @@ struct Matches<'a> {
     is_withheld: bool,
     withheld: BTreeSet<PathBuf>,
     any_shown: bool,
+    /// `None` when lines are passed on as they come.
+    fair: Option<FairMatches>,
+    has_context: bool,
+    /// The next line belongs with the last one.
+    next_joins: bool,
+    left_out: Option<String>,
 }
 
 impl Matches<'_> {
@@ -88,7 +104,11 @@ impl Matches<'_> {
         let after = |revision: &&OsStr| printed.strip_prefix(revision.as_encoded_bytes())?.strip_prefix(b":");
         let mut paths: Vec<_> = self.revisions.iter().filter_map(after).map(read).collect();
         paths.extend(paths.is_empty().then(|| read(printed)));
-        let is_linked = self.reads_worktree && self.job.is_behind_link(&without_dots(&self.base.join(&paths[0])));
+        let from_top = without_dots(&self.base.join(&paths[0]));
+        let is_linked = self.reads_worktree && self.job.is_behind_link(&from_top);
+        if let Some(fair) = &mut self.fair {
+            fair.start_file(from_top);
+        }
         self.is_withheld = is_linked || paths.iter().any(|path| self.secrets.contains(path));
         self.withheld.extend(self.is_withheld.then(|| paths.swap_remove(0)));
         self.file = printed.to_vec();
@@ -110,6 +130,8 @@ impl Filter for Matches<'_> {
         let (lead, named) = line.split_at(if line.starts_with(BINARY) { BINARY.len() } else { 0 });
         let name =
             named.strip_prefix(NAME_START).and_then(|rest| Some(rest.split_at(memchr::memmem::find(rest, NAME_END)?)));
+        let is_heading = name.is_some_and(|(_, rest)| rest[NAME_END.len()..] == *b"\n") && lead.is_empty();
+        let is_separator = line == b"--\n" || line == b"\n";
         let shown = match name {
             Some((name, rest)) => {
                 self.enter(name);
@@ -125,13 +147,26 @@ impl Filter for Matches<'_> {
         };
         self.any_shown |= !self.is_withheld;
         if self.is_withheld || self.is_quiet {
-            Ok(())
-        } else {
-            Contents(request.form().max(Form::Text)).apply(&shown, out)
+            return Ok(());
         }
+        let start = out.len();
+        Contents(request.form().max(Form::Text)).apply(&shown, out)?;
+        if let Some(fair) = &mut self.fair {
+            fair.push(&out.split_off(start), self.next_joins || is_separator);
+            self.next_joins = is_heading || self.has_context && !is_separator;
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, out: &mut Vec<u8>) {
+        self.left_out = self.fair.take().and_then(|fair| fair.finish(out));
     }
 
     fn report_changes(&self, ended: &mut Ended) {
+        if let Some(how_much) = &self.left_out {
+            ended.notices.push(format!("{how_much} not shown: {}", rerun_without_budget()));
+            ended.is_cut = true;
+        }
         if !self.withheld.is_empty() {
             let names = some_of(self.withheld.iter().map(|path| quoted(path)));
             ended.notices.push(format!("withheld as secret paths, or behind links: {names}"));

@@ -46,6 +46,17 @@ impl<'a> Job<'a> {
         Output::new(self.request.output, DEFAULT_BUDGET).budget()
     }
 
+    /// With no budget there is only one page.
+    pub fn page(&self) -> usize {
+        if self.budget() == usize::MAX { 1 } else { self.request.page() }
+    }
+
+    /// This very command, for another page.
+    pub fn page_command(&self, page: usize) -> String {
+        let budget = self.request.output.budget.map(|bytes| ["--budget".to_owned(), bytes.to_string()]);
+        rerun_with(budget.into_iter().flatten().chain(["--page".to_owned(), page.to_string()]))
+    }
+
     /// Git with the request's subcommand, then `ours`. The caller adds the request's arguments.
     pub fn git(&self, ours: &[&str]) -> Spawn {
         let git = self.repo.git_here(self.request.name().split(' ').chain(ours.iter().copied()));
@@ -104,6 +115,21 @@ fn locate(repo: &Repo, typed: &Path) -> PathBuf {
     top.and_then(|top| whole.strip_prefix(top).ok()).unwrap_or(&whole).to_owned()
 }
 
+/// This very command, with `flags` in place of its `--budget` and `--page`.
+fn rerun_with(flags: impl IntoIterator<Item = String>) -> String {
+    let mut typed = words::arguments_without_budget().into_iter();
+    let mut line: Vec<_> = typed.next().into_iter().chain(flags).collect();
+    while let Some(word) = typed.next() {
+        match word.as_str() {
+            "--" => line.extend([word].into_iter().chain(typed.by_ref())),
+            "--page" => drop(typed.next()),
+            _ if word.starts_with("--page=") => {}
+            _ => line.push(word),
+        }
+    }
+    words::command(line)
+}
+
 /// The FILE of `-L RANGE:FILE`. A range may hold colons too, so this gives every reading.
 fn traced_files(range: &OsStr) -> impl Iterator<Item = &Path> {
     let bytes = range.as_encoded_bytes();
@@ -116,11 +142,13 @@ pub struct Ended {
     pub notices: Vec<String>,
     /// We stopped git before it had finished.
     pub stopped: bool,
+    /// A filter left lines out to keep to the budget.
+    pub is_cut: bool,
 }
 
 impl Default for Ended {
     fn default() -> Self {
-        Self { exit: Exit::Done, notices: Vec::new(), stopped: false }
+        Self { exit: Exit::Done, notices: Vec::new(), stopped: false, is_cut: false }
     }
 }
 
@@ -161,7 +189,7 @@ pub fn stream(git: Spawn, mut take: impl FnMut(&[u8]) -> Result<bool>) -> Result
         (warnings.len() > MAX_WARNINGS)
             .then(|| format!("git: {} more lines like these", warnings.len() - MAX_WARNINGS)),
     );
-    Ok(Ended { exit, notices, stopped: ending == Ending::Stopped })
+    Ok(Ended { exit, notices, stopped: ending == Ending::Stopped, is_cut: false })
 }
 
 /// The part of a report that is particular to its subcommand.
@@ -191,6 +219,11 @@ impl<B: Body> Report for Answer<B> {
 
     fn exit(&self) -> Exit {
         self.exit
+    }
+
+    /// It is the same on every page, so each page has the same room.
+    fn whole(&self) -> String {
+        rerun_with(["--budget", "0"].map(String::from))
     }
 }
 

@@ -68,7 +68,7 @@ impl Body for Report<'_> {
             self.job.command(args.into_iter().chain(paths.iter().map(|path| pathspecs::literal(self.job, path))))
         };
         let is_plain_patch = self.job.request.without(&["--patch", "--max-count", "--skip"]).flag_args().is_empty();
-        lay_out(page, &sections, (shown == 1 && is_plain_patch).then_some(&command_for));
+        lay_out(self.job, page, &sections, (shown == 1 && is_plain_patch).then_some(&command_for));
     }
 
     fn is_partial(&self) -> bool {

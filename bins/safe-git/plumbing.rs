@@ -36,7 +36,10 @@ fn run(job: &Job, filter: &mut dyn Filter) -> Result<Exit> {
         Shortlog => &["--default", "HEAD"],
         _ => &[],
     };
-    let git = with_input(job, job.git(added_flags).args(request.args()))?;
+    let reads_worktree =
+        verb == LsFiles && request.has(&["--others", "--modified"]) && !request.has(&["--error-unmatch"]);
+    let exclusions = if reads_worktree { job.repo.placeholder_exclusions() } else { Vec::new() };
+    let git = with_input(job, job.git(added_flags).args(request.args()).args(exclusions))?;
     let mut relayed = Relay::new(request).run(git, filter)?;
     let why_empty = match verb {
         Branch if !lists_refs => Some("HEAD is detached"),

@@ -53,7 +53,8 @@ pub fn run(job: &Job) -> Result<Exit> {
 
     job.repo.enter_submodules();
     let unfiltered = job.repo.unfiltered()?;
-    let mut relayed = Relay::new(request).run(job.git(&[]).args(args).args(unfiltered.exclusions()), &mut Names)?;
+    let git = job.git(&[]).args(args).args(unfiltered.exclusions()).args(job.repo.placeholder_exclusions());
+    let mut relayed = Relay::new(request).run(git, &mut Names)?;
     relayed.ended.notices.extend(unfiltered.caveat());
     let shows_untracked =
         job.repo.config().get("status.showUntrackedFiles").is_none_or(|mode| !matches!(mode, "no" | "false"));

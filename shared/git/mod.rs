@@ -9,6 +9,7 @@ mod harden;
 mod layout;
 #[doc(hidden)]
 pub mod lfs;
+mod placeholders;
 #[doc(hidden)]
 pub mod push;
 mod sandbox;

@@ -72,7 +72,8 @@ impl Repo {
     pub fn status_with(&self, args: &[OsString]) -> Result<Status> {
         self.enter_submodules();
         let fixed = ["status", "--porcelain=v2", "-z", "--branch", "--ahead-behind", "--untracked-files=normal"];
-        let mut status = parse(&stdout_of(self.git_here(fixed).args(args).capture()?)?);
+        let git = self.git_here(fixed).args(args).args(self.placeholder_exclusions());
+        let mut status = parse(&stdout_of(git.capture()?)?);
         if status.entries.iter().any(|entry| entry.xy.ends_with('M')) {
             let unfiltered = self.unfiltered()?;
             let unchanged: HashSet<_> = unfiltered.unchanged.iter().collect();

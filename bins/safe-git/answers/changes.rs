@@ -57,7 +57,7 @@ impl Body for Report<'_> {
             let args = ["--budget", "0", "changes", "--"].map(OsString::from);
             self.job.command(args.into_iter().chain(paths.iter().map(|path| pathspecs::literal(self.job, path))))
         };
-        lay_out(page, &sections, Some(&command_for));
+        lay_out(self.job, page, &sections, Some(&command_for));
     }
 
     fn is_partial(&self) -> bool {
@@ -79,6 +79,7 @@ pub fn changes(job: &Job) -> Result<Exit> {
             return Ok(Vec::new());
         }
         let git = job.repo.git_here(["diff"]).args(flags).args(&paths);
+        let git = if column == 1 { git.args(job.repo.placeholder_exclusions()) } else { git };
         let unchanged: Vec<_> = if column == 1 { job.repo.unfiltered()?.exclusions().collect() } else { Vec::new() };
         ended.notices.extend(collector.run(git.args(unchanged))?.notices);
         Ok(collector.take().1)

@@ -2,8 +2,8 @@
 
 use std::ffi::{OsStr, OsString};
 
-use anyhow::{Result, bail};
-use curbs::git::{path_of, quoted, records};
+use anyhow::{Result, bail, ensure};
+use curbs::git::{self, path_of, quoted, records};
 use curbs::output::words::{clip, count, some_of};
 use curbs::output::{Page, sanitize};
 use curbs::{Error, Exit};
@@ -24,6 +24,7 @@ const NOTICE_ROOM: usize = 300;
 struct Report<'a> {
     /// The tracked files of the working tree that hold it now.
     now: Vec<String>,
+    now_is_known: bool,
     /// Newest first. Their hunks have only the lines that hold the string.
     commits: Vec<Commit>,
     has_more: bool,
@@ -35,9 +36,13 @@ struct Report<'a> {
 
 impl Body for Report<'_> {
     fn render(&self, page: &mut Page) {
-        let now = if self.now.is_empty() { "no tracked file".into() } else { some_of(self.now.iter().cloned()) };
+        let now = match &self.now[..] {
+            _ if !self.now_is_known => "where it is now is unknown".into(),
+            [] => "now in no tracked file".into(),
+            files => format!("now in {}", some_of(files.iter().cloned())),
+        };
         let least = if self.has_more { "at least " } else { "" };
-        page.line(format!("added or removed in {least}{}; now in {now}", count(self.commits.len(), "commit")));
+        page.line(format!("added or removed in {least}{}; {now}", count(self.commits.len(), "commit")));
         let (mut shown, mut clipped) = (0, 0);
         for (text, left) in self.commits.iter().map(describe) {
             if text.len() + NOTICE_ROOM > page.room() {
@@ -89,16 +94,33 @@ pub fn when(job: &Job) -> Result<Exit> {
     let (commits, mut ended) =
         history::read_with(job, patches, git.args(job.request.args()), |commit| describe(commit).0.len())?;
 
-    let grep = job.repo.git_here(["grep", "-l", "-z", "--full-name", "-F", "-e"]).args([sought, OsStr::new("--")]);
-    let paths = job.request.paths.clone().filter(|paths| !paths.is_empty()).unwrap_or_else(|| vec![":/".into()]);
-    let listing = grep.args(paths).capture()?.stdout;
-    let now = records(&listing).map(path_of).filter(|path| !job.is_behind_link(path)).map(quoted).collect();
+    let now = files_that_hold(job, sought);
 
     pathspecs::explain(job, commits.is_empty(), &mut ended)?;
     ended.notices.extend(job.shallow_notice());
     if commits.is_empty() && ended.exit == Exit::Done {
         ended.exit = Exit::No;
     }
-    let has_more = ended.stopped;
-    job.print(Report { now, commits, has_more, job, search }, ended)
+    if let Err(error) = &now {
+        ended.notices.push(format!("the search of the tracked files failed: {error:#}"));
+        ended.exit = Exit::NoAnswer;
+    }
+    if job.repo.config().is_true("core.sparseCheckout") {
+        ended.notices.push("files outside the sparse checkout were not searched for where it is now".into());
+    }
+    let (has_more, now_is_known, now) = (ended.stopped, now.is_ok(), now.unwrap_or_default());
+    job.print(Report { now, now_is_known, commits, has_more, job, search }, ended)
+}
+
+/// Searches the working tree or, in a bare repository, HEAD.
+fn files_that_hold(job: &Job, sought: &OsStr) -> Result<Vec<String>> {
+    let is_bare = job.repo.root() == job.repo.git_dir() || job.repo.config().is_true("core.bare");
+    let paths = job.request.paths.clone().filter(|paths| !paths.is_empty()).unwrap_or_else(|| vec![":/".into()]);
+    let grep = job.repo.git_here(["grep", "-l", "-z", "--full-name", "-F", "-e"]).args([sought]);
+    let run = grep.args(is_bare.then_some("HEAD")).args(["--"]).args(paths).capture()?;
+    // Git reports a file that it cannot read, and still exits as if it had searched it.
+    let has_errors = run.stderr.split(|byte| *byte == b'\n').any(|line| line.starts_with(b"error:"));
+    ensure!(matches!(run.status.code(), Some(0 | 1)) && !has_errors, git::failure(run.status.code(), &run.stderr));
+    let names = records(&run.stdout).map(|name| name.strip_prefix(b"HEAD:").filter(|_| is_bare).unwrap_or(name));
+    Ok(names.map(path_of).filter(|path| !job.is_behind_link(path)).map(quoted).collect())
 }

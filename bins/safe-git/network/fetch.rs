@@ -2,6 +2,7 @@
 //! Then the remote-tracking refs and new tags, and nothing else, are copied over.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 
 use anyhow::{Result, ensure};
 use curbs::git::transport::{REMOTE, Source, Transport, choose_remote};
@@ -97,7 +98,8 @@ pub fn fetch(job: &Job) -> Result<Exit> {
             }
             permitted => permitted?,
         };
-        let updates = fetch_one(job, &transport, &source, remote, &branches)?;
+        let flags = request.without(&["--all", "--tags"]).flag_args();
+        let updates = fetch_one(job, &transport, &source, remote, &branches, &flags)?;
         report.fetched.push(Fetched {
             remote: remote.name.clone(),
             location: source.permit().remote().to_string(),
@@ -114,12 +116,20 @@ pub fn fetch(job: &Job) -> Result<Exit> {
     job.print(report, ended)
 }
 
+/// Moves the remote-tracking refs of some branches, for another subcommand.
+pub fn fetch_branches(job: &Job, remote: &NamedRemote, branches: &[&str]) -> Result<()> {
+    let transport = Transport::new(job.policy, Some(job.repo))?;
+    let branches: Vec<_> = branches.iter().map(|name| (*name).to_owned()).collect();
+    fetch_one(job, &transport, &transport.permit(&remote.url)?, remote, &branches, &["--no-tags".into()]).map(drop)
+}
+
 fn fetch_one(
     job: &Job,
     transport: &Transport,
     source: &Source,
     remote: &NamedRemote,
     branches: &[String],
+    flags: &[OsString],
 ) -> Result<Vec<Update>> {
     let (repo, request) = (job.repo, job.request);
     let mut refspecs = refspecs(repo, &remote.name, branches)?;
@@ -133,7 +143,7 @@ fn fetch_one(
     let git = || transport.git_with_objects(source, repo, &remote.name, &settings);
     // The scratch repository must never collect garbage: it does not know all that is in use.
     let fixed = ["fetch", "--no-auto-gc", "--no-write-fetch-head", "--no-recurse-submodules"];
-    let fetch = git().args(fixed).args(request.without(&["--all", "--tags"]).flag_args()).args([REMOTE]).args(refspecs);
+    let fetch = git().args(fixed).args(flags).args([REMOTE]).args(refspecs);
     stdout_of(fetch.capture()?)?;
     let after = parse_refs(&stdout_of(git().args(LIST_REFS).capture()?)?);
 

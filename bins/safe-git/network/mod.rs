@@ -11,7 +11,7 @@ use curbs::git::transport::{REMOTE, Transport, choose_remote};
 use curbs::policy::Policy;
 
 pub use clone::clone;
-pub use fetch::fetch;
+pub use fetch::{fetch, fetch_branches};
 
 use crate::relay::{Messages, Relay};
 

@@ -13,9 +13,11 @@ use super::scan::{Header, Part, Scanner};
 use crate::job::{self, Ended, Job};
 use crate::text::visible_text;
 
-/// How many budgets' worth of hunks are kept to choose from, and how many of those may be generated.
-const KEPT_BUDGETS: usize = 64;
-const KEPT_BUDGETS_GENERATED: usize = 8;
+/// How many budgets' worth of hunks are kept to make pages from, and how many of those may be generated.
+const KEPT_BUDGETS: usize = 128;
+const KEPT_BUDGETS_GENERATED: usize = 16;
+/// Likewise for one file.
+const KEPT_BUDGETS_PER_FILE: usize = 16;
 const PLAIN_MODE: &str = "100644";
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -26,7 +28,7 @@ pub struct FileDiff {
     pub removed: usize,
     /// Each starts with its `@@` line.
     pub hunks: Vec<String>,
-    /// Hunks after those, which could never fit.
+    /// Hunks after those, which were not kept.
     pub hunks_left_out: usize,
 }
 
@@ -66,6 +68,7 @@ impl FileDiff {
 pub struct Collector<'a> {
     scanner: Scanner<'a>,
     budget: usize,
+    most_for_file: usize,
     files: Vec<FileDiff>,
     /// Lines that are not part of a patch, such as those of `--stat`.
     summary: Vec<String>,
@@ -83,6 +86,8 @@ impl<'a> Collector<'a> {
         Self {
             scanner: Scanner::new(job, bases),
             budget: job.budget(),
+            // JSON has no pages.
+            most_for_file: job.budget().saturating_mul(if job.request.output.json { 1 } else { KEPT_BUDGETS_PER_FILE }),
             files,
             summary,
             held: 0,
@@ -145,7 +150,7 @@ impl<'a> Collector<'a> {
         *hunk += &text;
         (self.held, self.held_for_file) = (self.held + text.len(), self.held_for_file + text.len());
         let budgets = if self.is_generated { KEPT_BUDGETS_GENERATED } else { KEPT_BUDGETS };
-        if self.held_for_file > self.budget || self.held / budgets > self.budget {
+        if self.held_for_file > self.most_for_file || self.held / budgets > self.budget {
             self.held -= hunk.len();
             file.hunks.pop();
             file.hunks_left_out = 1;

@@ -1,20 +1,22 @@
-//! Fits patches to the budget: first every file's name, then whole files, then hunks, with
-//! lockfiles and generated files last.
+//! Writes patches within the budget: all of them if they fit, and otherwise one page of them.
 
 use std::ffi::OsString;
 use std::path::Path;
 
+use curbs::git::quoted;
 use curbs::output::Page;
-use curbs::output::words::count;
-use curbs::policy::git::lists::is_generated;
+use curbs::output::words::{clip, count};
 
 use super::FileDiff;
+use super::pages::{PagedFile, Pages};
+use crate::job::Job;
+use crate::priority::Priority;
 
-/// Room kept for the mark on a file that is not shown whole.
-const MARK_ROOM: usize = 24;
 /// The most that the command for the rest may spend on naming files.
 const MAX_NAMES: usize = 320;
-/// Room kept for the words of the notices.
+/// The most that a notice spends on naming a folder.
+const MAX_FOLDER: usize = 40;
+/// Room kept for the words of the notice, and for a page's number.
 const NOTICE_ROOM: usize = 120;
 
 /// Some lines, such as a commit's message, and then files.
@@ -24,109 +26,155 @@ pub struct Section<'a> {
 }
 
 impl Section<'_> {
+    fn lead_size(&self) -> usize {
+        self.lead.iter().map(|line| line.len() + 1).sum()
+    }
+
     /// The bytes that it takes without hunks.
     pub fn outline_size(&self) -> usize {
-        self.lead
-            .iter()
-            .map(String::len)
-            .chain(self.files.iter().map(|file| file.title().len()))
-            .map(|size| size + 1)
-            .sum()
+        self.lead_size() + self.files.iter().map(|file| file.title().len() + 1).sum::<usize>()
     }
 
     pub fn size(&self) -> usize {
         self.outline_size() + self.files.iter().map(FileDiff::hunk_bytes).sum::<usize>()
+    }
+
+    /// What a later page repeats of the lead.
+    fn heading(&self) -> &[String] {
+        &self.lead[..self.lead.len().min(1)]
     }
 }
 
 /// Gives the command that shows some files whole.
 type CommandFor<'a> = &'a dyn Fn(&[&Path]) -> String;
 
-/// Writes the sections. Without `command_for`, or for many files, a notice repeats this command
-/// with no budget.
-pub fn lay_out(page: &mut Page, sections: &[Section], command_for: Option<CommandFor>) {
-    let files: Vec<_> = sections.iter().flat_map(|section| section.files).collect();
+/// Writes the page of `sections` that the job asks for. `command_for` serves for hunks that fit on
+/// no page; without it, a notice repeats this command with no budget.
+pub fn lay_out(job: &Job, page: &mut Page, sections: &[Section], command_for: Option<CommandFor>) {
+    let wanted = job.page();
+    let files: Vec<_> = sections
+        .iter()
+        .flat_map(|section| {
+            let heading_size = section.heading().iter().map(|line| line.len() + 1).sum::<usize>();
+            section.files.iter().map(move |file| (file, heading_size))
+        })
+        .collect();
     let all_fit = sections.iter().map(Section::size).sum::<usize>() <= page.room()
-        && files.iter().all(|file| file.hunks_left_out == 0);
-    let reserved = if all_fit { 0 } else { NOTICE_ROOM + MAX_NAMES.min(page.room() / 8) };
-    let outline = sections.iter().map(Section::outline_size).sum::<usize>();
-    let shown = if all_fit {
-        files.iter().map(|file| file.hunks.len()).collect()
+        && files.iter().all(|(file, _)| file.hunks_left_out == 0);
+    if all_fit && wanted > 1 {
+        return page.line(no_such_page(wanted, 1));
+    }
+    if all_fit {
+        return write_whole(page, sections);
+    }
+
+    let names_room = MAX_NAMES.min(page.room() / 8);
+    let room = page.room().saturating_sub(NOTICE_ROOM + names_room);
+    let leads: usize = sections.iter().map(Section::lead_size).sum();
+    if leads > page.room() {
+        return write_leads_that_fit(page, sections, files.len());
+    }
+    let mut pages = Pages::new(&files, room.saturating_sub(leads), room);
+    while pages.number < wanted && pages.has_next() {
+        pages.turn();
+    }
+    if pages.number < wanted {
+        return page.line(no_such_page(wanted, pages.number));
+    }
+    write_page(page, sections, &pages);
+
+    let is_unfinished = |file: &&PagedFile| !file.was_listed || hunks_left(file) > 0;
+    let unfinished: Vec<_> = pages.files.iter().filter(is_unfinished).collect();
+    if unfinished.is_empty() {
+        return;
+    }
+    let command = if pages.has_next() {
+        job.page_command(wanted + 1)
     } else {
-        choose_hunks(&files, page.room().saturating_sub(outline + reserved + files.len() * MARK_ROOM))
+        let named = command_for.zip(paths_within(&unfinished, names_room));
+        named.map_or_else(|| page.whole().to_owned(), |(command_for, paths)| command_for(&paths))
     };
+    page.cut(describe(&unfinished), command);
+}
 
-    let mut shown_of = shown.iter();
-    let mut blocks = Vec::new();
+fn no_such_page(wanted: usize, last: usize) -> String {
+    format!("there is no page {wanted}: this answer has {}", count(last, "page"))
+}
+
+fn write_whole(page: &mut Page, sections: &[Section]) {
     for section in sections {
-        blocks.extend(section.lead.iter().map(|line| (line.clone(), false)));
-        blocks.extend(section.files.iter().zip(&mut shown_of).map(|(file, &hunks)| (block(file, hunks), true)));
+        section.lead.iter().for_each(|line| page.line(line));
+        section.files.iter().for_each(|file| page.line(format!("{}\n{}", file.title(), file.hunks.concat())));
     }
+}
+
+fn write_leads_that_fit(page: &mut Page, sections: &[Section], files: usize) {
+    let mut lines = sections.iter().flat_map(|section| &section.lead).peekable();
     // The first line is the verdict, which outlives any budget.
-    let written = blocks.iter().enumerate().take_while(|(index, (text, _))| {
-        if *index == 0 {
-            page.line(text);
-        }
-        *index == 0 || page.try_line(text)
-    });
-    let written = written.count();
-    let unlisted = blocks[written..].iter().filter(|(_, is_file)| *is_file).count();
-    let whole = page.whole().to_owned();
-    if written < blocks.len() {
-        let lines = blocks.len() - written - unlisted;
-        let lost = [
-            (lines > 0).then(|| count(lines, "line")),
-            (unlisted > 0).then(|| format!("the names of {unlisted} of {}", count(files.len(), "file"))),
-        ];
-        let patches = if files.is_empty() { "" } else { " and the patches" };
-        return page.cut(lost.into_iter().flatten().collect::<Vec<_>>().join(", ") + patches, whole);
-    }
-
-    let partial: Vec<_> = files.iter().zip(&shown).filter(|(file, shown)| **shown < all_hunks(file)).collect();
-    if !partial.is_empty() {
-        let hunks = partial.iter().map(|(file, shown)| all_hunks(file) - **shown).sum();
-        let mut paths: Vec<_> = partial.iter().flat_map(|(file, _)| file.paths()).map(|path| path.as_path()).collect();
-        paths.sort();
-        paths.dedup();
-        let names = paths.iter().map(|path| path.as_os_str()).collect::<OsString>();
-        let can_name = names.len() + 3 * paths.len() + NOTICE_ROOM <= reserved
-            && names.to_str().is_some_and(|names| !names.contains(char::is_control));
-        let generated = partial.iter().filter(|(file, _)| is_generated(&file.header.path)).count();
-        let which = if generated > 0 { format!(" ({generated} generated)") } else { String::new() };
-        let how_much = format!("{} in {}{which}", count(hunks, "hunk"), count(partial.len(), "file"));
-        page.cut(how_much, command_for.filter(|_| can_name).map_or(whole, |command_for| command_for(&paths)));
+    lines.next().into_iter().for_each(|line| page.line(line));
+    while lines.next_if(|line| page.try_line(line)).is_some() {}
+    let left = [(lines.count(), "line"), (files, "file")].into_iter().filter(|(number, _)| *number > 0);
+    let left: Vec<_> = left.map(|(number, noun)| count(number, noun)).collect();
+    if !left.is_empty() {
+        let whole = page.whole().to_owned();
+        page.cut(left.join(" and "), whole);
     }
 }
 
-fn all_hunks(file: &FileDiff) -> usize {
-    file.hunks.len() + file.hunks_left_out
-}
-
-/// How many of each file's hunks to show in `room` bytes.
-fn choose_hunks(files: &[&FileDiff], mut room: usize) -> Vec<usize> {
-    let mut shown = vec![0; files.len()];
-    let has_hunks = (0..files.len()).filter(|&index| !files[index].hunks.is_empty());
-    let (generated, written): (Vec<_>, Vec<_>) = has_hunks.partition(|&index| is_generated(&files[index].header.path));
-    for (indexes, only_whole) in [(&written, true), (&written, false), (&generated, true)] {
-        for &index in indexes {
-            let file = files[index];
-            if only_whole && (file.hunks_left_out > 0 || file.hunk_bytes() > room) {
-                continue;
-            }
-            while let Some(hunk) = file.hunks.get(shown[index]).filter(|hunk| hunk.len() <= room) {
-                room -= hunk.len();
-                shown[index] += 1;
-            }
-        }
+fn write_page(page: &mut Page, sections: &[Section], pages: &Pages) {
+    if pages.number > 1 {
+        page.line(format!("page {}", pages.number));
     }
-    shown
+    let mut files = pages.files.iter();
+    for section in sections {
+        let blocks: Vec<_> = files.by_ref().take(section.files.len()).filter_map(block).collect();
+        let lead = match pages.number {
+            1 => &section.lead,
+            _ if blocks.is_empty() => continue,
+            _ => section.heading(),
+        };
+        lead.iter().chain(&blocks).for_each(|text| page.line(text));
+    }
 }
 
-fn block(file: &FileDiff, hunks: usize) -> String {
-    let mark = match (hunks, all_hunks(file)) {
-        (shown, all) if shown == all => String::new(),
-        (0, _) => " [not shown]".to_owned(),
-        (shown, all) => format!(" [{shown} of {all} hunks]"),
+/// A file's title and its hunks on the current page, if it is on that page.
+fn block(file: &PagedFile) -> Option<String> {
+    let (range, all) = (file.on_page.clone()?, file.hunks.len() + file.too_large);
+    let mark = match range.len() {
+        shown if shown == all => String::new(),
+        0 => " [not shown]".to_owned(),
+        shown if range.start == 0 => format!(" [{shown} of {all} hunks]"),
+        _ => format!(" [hunks {}-{} of {all}]", range.start + 1, range.end),
     };
-    format!("{}{mark}\n{}", file.title(), file.hunks[..hunks].concat())
+    Some(format!("{}{mark}\n{}", file.diff.title(), file.hunks[range].concat()))
+}
+
+fn hunks_left(file: &PagedFile) -> usize {
+    file.hunks.len() - file.shown + file.too_large
+}
+
+/// `412 hunks in 403 files (2 generated, 400 unlisted under site/)`
+fn describe(files: &[&PagedFile]) -> String {
+    let generated = files.iter().filter(|file| file.priority == Priority::Generated).count();
+    let unlisted: Vec<_> = files.iter().filter(|file| !file.was_listed).map(|file| &file.diff.header.path).collect();
+    let mut details = Vec::from_iter((generated > 0).then(|| format!("{generated} generated")));
+    if let Some(first) = unlisted.first() {
+        let shared = first.ancestors().skip(1).find(|folder| unlisted.iter().all(|path| path.starts_with(folder)));
+        let shared = shared.filter(|folder| !folder.as_os_str().is_empty());
+        let place = shared.map(|folder| format!(" under {}/", clip(&quoted(folder), MAX_FOLDER))).unwrap_or_default();
+        details.push(format!("{} unlisted{place}", unlisted.len()));
+    }
+    let details = if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) };
+    let hunks = files.iter().map(|file| hunks_left(file)).sum();
+    format!("{} in {}{details}", count(hunks, "hunk"), count(files.len(), "file"))
+}
+
+/// The files' paths, if a command can name them all in `room` bytes.
+fn paths_within<'a>(files: &[&'a PagedFile], room: usize) -> Option<Vec<&'a Path>> {
+    let mut paths: Vec<_> = files.iter().flat_map(|file| file.diff.paths()).map(|path| path.as_path()).collect();
+    paths.sort();
+    paths.dedup();
+    let names: OsString = paths.iter().map(|path| path.as_os_str()).collect();
+    let is_printable = names.to_str().is_some_and(|names| !names.contains(char::is_control));
+    (is_printable && names.len() + 3 * paths.len() <= room).then_some(paths)
 }

@@ -1,8 +1,9 @@
-//! Git's patches: `scan` says what each line is, `collect` gathers files from that, and `layout`
-//! fits them to the budget.
+//! Git's patches: `scan` says what each line is, `collect` gathers files from that, `pages`
+//! divides them by the budget, and `layout` writes them.
 
 mod collect;
 mod layout;
+mod pages;
 mod scan;
 
 pub use collect::{Collector, FileDiff};

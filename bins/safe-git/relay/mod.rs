@@ -25,6 +25,9 @@ const MAX_JSON: usize = 64 << 20;
 pub trait Filter {
     fn apply(&mut self, record: &[u8], out: &mut Vec<u8>) -> Result<()>;
 
+    /// Writes whatever it has held back.
+    fn finish(&mut self, _out: &mut Vec<u8>) {}
+
     /// Says what was changed.
     fn report_changes(&self, _ended: &mut Ended) {}
 
@@ -98,6 +101,9 @@ impl<'a> Relay<'a> {
             if !filter.changes_nothing() {
                 split(&mut partial, chunk, |record| filter.apply(record, &mut filtered))?;
             }
+            if chunk.is_empty() {
+                filter.finish(&mut filtered);
+            }
             let ready = if filter.changes_nothing() { chunk } else { &filtered };
             is_empty &= ready.is_empty();
             if self.request.output.json {
@@ -158,7 +164,7 @@ impl Relayed<'_> {
 
     /// Writes the notices: to stderr alone when stdout holds exact bytes.
     pub fn finish(self) -> Result<Exit> {
-        let Self { relay, ended: Ended { exit, mut notices, stopped }, written, json, is_empty } = self;
+        let Self { relay, ended: Ended { exit, mut notices, stopped, is_cut }, written, json, is_empty } = self;
         if relay.request.output.json {
             notices.extend(stopped.then(|| format!("the rest is not shown: {}", rerun_without_budget())));
             notices.iter().for_each(|notice| output::warn(&format!("[{notice}]")));
@@ -176,7 +182,7 @@ impl Relayed<'_> {
             ));
         }
         let notices: Vec<_> = notices.iter().map(|notice| format!("[{notice}]")).collect();
-        if relay.form == Form::Text && !is_empty && written.left_out > 0 {
+        if relay.form == Form::Text && !is_empty && (is_cut || written.left_out > 0) {
             Verbatim::append_notices(&notices)?;
         } else {
             notices.iter().for_each(|notice| output::warn(notice));

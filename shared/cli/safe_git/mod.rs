@@ -159,6 +159,7 @@ pub fn command() -> Command {
         .about("Read-only git, within one organisation")
         .version(env!("CARGO_PKG_VERSION"))
         .arg(dir.help("Work in DIR, which must be in the project, one of its worktrees or a root"))
+        .arg(Arg::new("page").long("page").value_name("N").help("Show page N of a patch that is over the budget"))
         .arg(Arg::new("no-pager").long("no-pager").action(ArgAction::SetTrue).help("Accepted; there is never a pager"))
         .disable_help_subcommand(true)
         .arg_required_else_help(true)

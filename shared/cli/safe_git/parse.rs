@@ -21,7 +21,7 @@ const REFLOG_ACTIONS: [&str; 6] = ["expire", "delete", "drop", "write", "exists"
 
 /// Parses the arguments after the program's name. Help and the version come back as clap's error.
 pub fn parse(args: impl IntoIterator<Item = OsString>) -> Result<Request> {
-    let mut parser = Parser { rest: args.into_iter().collect(), dir: None, output: OutputFlags::default() };
+    let mut parser = Parser { rest: args.into_iter().collect(), dir: None, output: OutputFlags::default(), page: 1 };
     ensure!(!parser.rest.is_empty(), ask_clap(&[]));
     let verb = parser.verb()?;
     let subcommand = verb.definition();
@@ -39,7 +39,12 @@ pub fn parse(args: impl IntoIterator<Item = OsString>) -> Result<Request> {
         }
     }
     words.retain(|word| !matches!(word, Word::Flag { flag, .. } if flag.form == Form::Ignored));
-    let request = Request { dir: parser.dir, output: parser.output, paths, verb, words };
+    let request = Request { dir: parser.dir, output: parser.output, paths, verb, page: parser.page, words };
+    let prints_patches = matches!(verb, Verb::Changes | Verb::Review | Verb::Diff | Verb::Log | Verb::Show);
+    ensure!(
+        request.page == 1 || prints_patches && request.form() == Form::Compact && !request.output.json,
+        Error::usage("--page is for the compact patches of changes, review, diff, log and show")
+    );
     if let ("", Some(operand)) = (subcommand.operands, request.operands_and_paths().first()) {
         bail!(refusals::subcommand(&format!("{} {}", subcommand.name, operand.display())));
     }
@@ -50,6 +55,7 @@ struct Parser {
     rest: VecDeque<OsString>,
     dir: Option<PathBuf>,
     output: OutputFlags,
+    page: usize,
 }
 
 impl Parser {
@@ -89,11 +95,17 @@ impl Parser {
         Ok(())
     }
 
-    /// Takes `word` if it is one of the flags that all curbs commands share.
+    /// Takes `word` if it is one of our own flags on how much is printed, and in what form.
     fn output_flag(&mut self, word: &OsStr) -> Result<bool> {
         let budget = match word.to_str() {
             Some("--json") => {
                 self.output.json = true;
+                return Ok(true);
+            }
+            Some(word) if word == "--page" || word.starts_with("--page=") => {
+                let typed = word.strip_prefix("--page=").map_or_else(|| self.value_of(word), |page| Ok(page.into()))?;
+                let page = typed.to_str().and_then(|page| page.parse().ok()).filter(|page| *page > 0);
+                self.page = page.ok_or_else(|| Error::usage(format!("--page takes a number from 1, not {typed:?}")))?;
                 return Ok(true);
             }
             Some("--budget") => self.value_of("--budget")?.to_string_lossy().into_owned(),

@@ -68,6 +68,7 @@ fn check_operands(policy: &Policy, request: &Request) -> Result<()> {
             policy.check_git_network()?;
             check_fetched_branches(&operands)?;
         }
+        Review if request.has(&["--pr"]) => policy.check_git_network()?,
         LsRemote | Clone => policy.check_git_network()?,
         // No operand makes these write.
         Changes | Review | Why | Conflicts | When | Status | Diff | Log | Show | Blame | Grep | Remote

@@ -21,6 +21,7 @@ pub struct Request {
     /// What followed `--`, if that was typed.
     pub paths: Option<Vec<OsString>>,
     pub(super) verb: Verb,
+    pub(super) page: usize,
     /// In the order typed, which matters to `--not`, `--and` and `rev-parse`.
     pub(super) words: Vec<Word>,
 }
@@ -33,6 +34,12 @@ impl Request {
     #[doc(hidden)]
     pub fn verb(&self) -> Verb {
         self.verb
+    }
+
+    /// The page of a long patch that `--page` asks for, from 1.
+    #[doc(hidden)]
+    pub fn page(&self) -> usize {
+        self.page
     }
 
     pub fn form(&self) -> Form {

@@ -47,8 +47,9 @@ subcommands! {
         operands: "[PATH]...", form: Compact, example: "src", flags: &[],
     },
     Review => Subcommand {
-        name: "review", about: "This branch's commits and patch since it left BASE, by default the main branch",
-        operands: "[BASE] [-- PATH...]", form: Compact, example: "origin/main", flags: &[],
+        name: "review", about: "A branch's commits and patch since it left BASE, by default the main branch",
+        operands: "[BASE | BASE...BRANCH] [-- PATH...]", form: Compact, example: "origin/main",
+        flags: &[Group(Compact, "--pr=NUMBER")],
     },
     Why => Subcommand {
         name: "why", about: "The commits that shaped a line, with their messages",

@@ -64,3 +64,56 @@ fn review_finds_the_main_branch() {
     sandbox.sh("git branch -m main other");
     sandbox.run("safe-git review").expect(4).has("review BASE");
 }
+
+#[test]
+fn markers_are_conflicts_even_when_staged() {
+    let sandbox = Sandbox::repository();
+    sandbox.sh(r"edit() { printf 'top\n%s\nend\n' $1 | tee z.py >.env; git add -A; git commit -qm $1; }
+        printf '<<<<<<< a\n=======\n>>>>>>> b\n' >lesson; edit base; git switch -qc side; edit theirs
+        git switch -q main; edit ours; ! git merge -q side; echo more >>lesson; git add -A");
+    let staged = sandbox.run("safe-git conflicts").expect(0).lacks("lesson");
+    staged
+        .has("== z.py staged, and still has markers, 1 region\n--- before\ntop\n<<< ours, lines 2-6")
+        .has("theirs\n--- after\nend")
+        .has("== .env staged, and still has markers, withheld");
+    sandbox.sh("echo resolved | tee z.py >.env");
+    sandbox.run("safe-git conflicts").expect(0).has("z.py has markers only as staged");
+    sandbox.sh("git add -A");
+    sandbox.run("safe-git conflicts").expect(0).has("no conflicts");
+}
+
+#[test]
+fn review_takes_another_branch() {
+    let sandbox = shop();
+    sandbox.sh("git switch -qc theirs HEAD~1; echo their-line >new; git add .; git commit -qm new; git switch -q main
+        echo edit >>src/pay.py");
+    for range in ["main...theirs", "main..theirs", "...theirs"] {
+        let review = sandbox.run(&format!("safe-git review {range}")).expect(0);
+        review.has("theirs: 1 ahead of and 1 behind main").has("+their-line").lacks("pay.py").lacks("uncommitted");
+    }
+    sandbox.run("safe-git review main...--output=x").expect(3);
+    sandbox.run("safe-git review main...nosuch").expect(4);
+    sandbox.run("safe-git review --pr 1").expect(3).has("`orgs`");
+}
+
+#[test]
+fn review_fetches_a_pull_request_and_its_base() {
+    let (sandbox, _server) = super::suite::network::hosted(None, "", "");
+    sandbox.sh("cd ../work; add() { echo $1 >$1; git add .; git commit -qm $1; git push -q origin HEAD:$2; }
+        add merged main; add proposed refs/pull/7/head; add second refs/merge-requests/8/head");
+    let review = sandbox.run("safe-git review --pr 7").expect(0);
+    review.has("origin/pull/7/head: 1 ahead of and 0 behind origin/main").has("+proposed").lacks("+merged");
+    sandbox.run("safe-git review --pr 8").expect(0).has("2 ahead").has("+second");
+    sandbox.run("safe-git review --pr 9").expect(4).has("cannot fetch pull request 9");
+    sandbox.run("safe-git review --pr x").expect(2);
+}
+
+#[test]
+fn when_does_not_take_a_failed_search_for_no_match() {
+    let sandbox = shop();
+    sandbox.sh("git clone -q --bare . bare.git; mv bare.git ..");
+    let in_bare = sandbox.command("safe-git when MAX_RETRIES").dir(sandbox.home.join("bare.git"));
+    in_bare.run().expect(0).has("now in src/pay.py");
+    sandbox.sh("git config grep.threads -1");
+    sandbox.run("safe-git when MAX_RETRIES").expect(4).has("Rename constants").has("unknown").lacks("no tracked file");
+}

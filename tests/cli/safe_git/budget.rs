@@ -63,8 +63,59 @@ fn a_large_diff_lists_every_file_and_shows_lockfiles_last() {
         .has("z*.rs +2000 -0\n@@")
         .has("+small");
     assert!(cut.stdout.len() <= 16_000);
-    let rest = sandbox.command(command_for_rest(&cut)).dir(sandbox.project.join("d")).run();
-    rest.expect(0).has("Cargo.lock +2000 -0\n@@").has("+160000\n").lacks("+small");
+    let rest = |cut: &Outcome| sandbox.command(command_for_rest(cut)).dir(sandbox.project.join("d")).run().expect(0);
+    let second = rest(&cut).has("Cargo.lock +2000 -0\n@@").lacks("+small");
+    rest(&second).has("+160000\n").lacks("Cargo.lock");
+}
+
+#[test]
+fn the_pages_of_a_patch_show_each_line_once_and_source_first() {
+    let sandbox = Sandbox::repository();
+    sandbox.sh("git switch -qc topic; mkdir .config src tests; lines() { seq -f \"$1 line %g\" $2 >$1; }
+        lines .config/a 900; lines a.lock 900; lines tests/t.py 700; lines src/big.py 3000
+        for n in $(seq 150); do lines src/small$n.py 3; done; git add .; git commit -qm work");
+    let added = |text: &str| Vec::from_iter(text.lines().filter(|line| line.starts_with('+')).map(String::from));
+    let mut expected = added(&sandbox.run("safe-git --budget 0 diff main").stdout);
+    expected.sort();
+    for first in ["review", "diff main...topic", "--budget 5000 show", "log -p -1"] {
+        let mut pages = vec![sandbox.run(&format!("safe-git {first}")).expect(0).has("+src/small").lacks("+.config")];
+        while let Some(page) = pages.last().filter(|page| !page.stderr.is_empty()) {
+            assert!(command_for_rest(page).contains("--page"), "{}", page.stderr);
+            pages.push(sandbox.run(command_for_rest(page)).expect(0));
+        }
+        assert!(pages.iter().all(|page| page.stdout.len() <= 16_000));
+        let mut shown: Vec<_> = pages.iter().flat_map(|page| added(&page.stdout)).collect();
+        shown.sort();
+        assert!(shown == expected, "{first}");
+    }
+    sandbox.run("safe-git review --page 99").has("there is no page 99");
+    sandbox.run("safe-git diff --patch --page 2").expect(2);
+}
+
+#[test]
+fn untracked_files_do_not_crowd_out_an_edit() {
+    for folder in ["site/reference", "."] {
+        let sandbox = Sandbox::repository();
+        sandbox.sh(&format!(
+            "echo the real edit >>README.md; mkdir -p {folder}; for n in $(seq 400); do seq 9 >{folder}/page-$n.html; done
+             echo mine >zz.py"
+        ));
+        let page = sandbox.run("safe-git changes").expect(0).has("+the real edit").has("+mine").has(" unlisted");
+        assert!(folder == "." || page.stdout.len() < 500 && page.stdout.contains("400 unlisted under site/reference/"));
+    }
+}
+
+#[test]
+fn no_file_or_line_uses_up_the_budget_of_grep() {
+    let sandbox = Sandbox::repository();
+    sandbox.write("a.min.js", "needle;".repeat(4000));
+    sandbox.sh("printf 'before\\nneedle = 1\\nafter\\n' >z.py; git add .");
+    sandbox.run("safe-git grep needle").expect(0).has("z.py:needle = 1").has("a.min.js:needle;").has("1 long line");
+    sandbox.sh("seq -f 'needle %g' 9000 >b.py; git add .");
+    sandbox.run("safe-git grep -n needle").expect(0).has("z.py:2:needle = 1").has("b.py:99:").has("lines of 1 file");
+    sandbox.run("safe-git grep -C1 needle").expect(0).has("z.py-before\nz.py:needle = 1\nz.py-after");
+    sandbox.run("safe-git grep --heading needle").expect(0).has("z.py\nneedle = 1");
+    assert_eq!(sandbox.run("safe-git grep needle --budget 0").stdout, sandbox.sh("git grep needle"));
 }
 
 #[test]

@@ -98,3 +98,26 @@ fn git_knows_every_flag_in_the_table() {
     }
     assert!(unknown.is_empty(), "{}", unknown.concat());
 }
+
+/// Mounts the null device as Claude Code's sandbox does, with the same program.
+#[test]
+fn the_sandboxs_placeholders_are_not_the_users_files() {
+    let sandbox = crate::support::Sandbox::repository();
+    sandbox.sh("echo tracked >masked; git add .; git commit -qm second; echo edit >>README.md; echo new >real");
+    let placeholders = [".bashrc", ".gitmodules", ".claude/commands", ".idea/a b", "masked"];
+    let inside = |command: &str| {
+        let mut run = sandbox.command("bwrap --dev-bind / /");
+        for path in placeholders {
+            run = run.args(["--ro-bind", "/dev/null"]).args([sandbox.project.join(path)]);
+        }
+        run.args(command.split(' ')).run().expect(0)
+    };
+    inside("git status -s").has(".bashrc");
+    for command in ["status", "status -s", "status --porcelain -uall", "changes", "diff --stat", "ls-files -om"] {
+        let answer = inside(&format!("safe-git {command}")).has("README.md");
+        [".bashrc", ".gitmodules", ".claude", ".idea", "masked"]
+            .into_iter()
+            .fold(answer, |answer, name| answer.lacks(name));
+    }
+    inside("curbs brief").has("?? real").lacks(".bashrc").lacks(".claude");
+}

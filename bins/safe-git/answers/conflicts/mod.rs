@@ -1,27 +1,28 @@
 //! `conflicts`: each unresolved region as ours, base and theirs, and the commits behind the sides.
 
+mod regions;
+
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::io::Read;
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::Result;
-use curbs::git::{Entry, quoted, stdout_of};
+use curbs::git::{Entry, path_of, quoted, records, stdout_of};
 use curbs::output::Page;
 use curbs::output::words::count;
 use curbs::{Exit, files};
-use git2::{MergeFileInput, MergeFileOptions};
 use serde::Serialize;
 
 use crate::history::{self, Commit, Detail};
 use crate::job::{Body, Ended, Job};
 use crate::pathspecs;
-use crate::text::visible_text;
+use regions::Region;
 
 const MAX_FILE: u64 = 16 << 20;
 const MAX_COMMITS: usize = 5;
 /// The most paths by which each side's commits are chosen.
 const MAX_PATHS: usize = 500;
-const MARKER_SIZE: usize = 7;
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -48,19 +49,6 @@ struct Conflicted {
     /// Why there are no regions, when there are none.
     remark: Option<&'static str>,
     regions: Vec<Region>,
-}
-
-#[derive(Default, Serialize)]
-struct Region {
-    /// The lines of its first and last markers in the working tree.
-    first_line: usize,
-    last_line: usize,
-    ours: String,
-    /// `None` when the region was edited, so that its base cannot be found.
-    base: Option<String>,
-    /// The base also covers lines next to the region, which both sides changed alike.
-    base_is_wider: bool,
-    theirs: String,
 }
 
 impl Body for Report<'_> {
@@ -104,22 +92,23 @@ impl Conflicted {
     }
 }
 
-impl Region {
-    fn text(&self) -> String {
-        let wider = if self.base_is_wider { ", with nearby lines that merged cleanly" } else { "" };
-        let base = self.base.as_ref().map_or("||| base unknown\n".into(), |base| format!("||| base{wider}\n{base}"));
-        format!(
-            "<<< ours, lines {}-{}\n{}{base}>>> theirs\n{}",
-            self.first_line, self.last_line, self.ours, self.theirs
-        )
-    }
-}
-
 pub fn conflicts(job: &Job) -> Result<Exit> {
     let paths = job.request.operands_and_paths().into_iter().map(OsString::from);
     let status = job.repo.status_with(&["-uno".into(), "--".into()].into_iter().chain(paths).collect::<Vec<_>>())?;
-    let entries: Vec<_> = status.entries.iter().filter(|entry| entry.is_conflicted()).collect();
-    let files = entries.iter().map(|entry| examine(job, entry)).collect::<Result<_>>()?;
+    let has_other_changes = status.entries.iter().any(|entry| !entry.is_conflicted());
+    let marked = if has_other_changes { files_with_changed_markers(job)? } else { HashSet::new() };
+    let (mut entries, mut files) = (Vec::new(), Vec::new());
+    for entry in &status.entries {
+        let file = if entry.is_conflicted() {
+            Some(examine(job, entry)?)
+        } else if marked.contains(&entry.path) {
+            leftover_markers(job, entry)?
+        } else {
+            None
+        };
+        entries.extend(file.is_some().then_some(entry));
+        files.extend(file);
+    }
 
     let paths: Vec<_> = entries.iter().take(MAX_PATHS).map(|entry| pathspecs::literal(job, &entry.path)).collect();
     let ranges = match status.operation.as_ref().map(|operation| operation.kind).filter(|_| !entries.is_empty()) {
@@ -173,103 +162,57 @@ fn examine(job: &Job, entry: &Entry) -> Result<Conflicted> {
         _ => "added by theirs",
     };
     let conflicted = |remark, regions| Ok(Conflicted { path: quoted(&entry.path), kind, remark, regions });
-    let whole = job.repo.root().join(&entry.path);
     if job.policy.secret_paths().is_secret(&entry.path) {
         return conflicted(Some("withheld: secret path"), Vec::new());
     } else if !matches!(&*entry.xy, "UU" | "AA") {
         return conflicted(Some("keep it or remove it"), Vec::new());
-    } else if job.is_behind_link(&entry.path)
-        || !whole.symlink_metadata().is_ok_and(|found| found.is_file() && found.len() <= MAX_FILE)
-    {
-        return conflicted(Some("not a plain file of at most 16 MB"), Vec::new());
     }
-    let mut text = Vec::new();
-    files::open(&whole)?.map(|mut file| file.read_to_end(&mut text)).transpose()?;
+    let Some(text) = working_copy(job, entry)? else {
+        return conflicted(Some("not a plain file of at most 16 MB"), Vec::new());
+    };
     if text.contains(&0) {
         return conflicted(Some("binary"), Vec::new());
     }
-    let mut regions = parse_regions(&text);
-    if regions.iter().any(|region| region.base.is_none()) {
-        add_bases(&mut regions, &remerge(job, entry)?);
-    }
+    let regions = regions::read(job, entry, &text)?;
     conflicted(regions.is_empty().then_some("no markers left, but not yet added"), regions)
 }
 
-/// The regions that merging the index's three stages gives, this time with their base.
-fn remerge(job: &Job, entry: &Entry) -> Result<Vec<Region>> {
-    let stage = |number: u8, path: &Path| {
-        let name: OsString = [format!(":{number}:").as_ref(), path.as_os_str()].into_iter().collect();
-        stdout_of(job.repo.git(["cat-file", "blob"]).args([name]).capture()?)
-    };
-    let base = if entry.xy == "AA" { Vec::new() } else { stage(1, &entry.path)? };
-    let texts = [base, stage(2, &entry.path)?, stage(3, &entry.path)?];
-    let [base, ours, theirs] = texts.each_ref().map(|text| {
-        let mut input = MergeFileInput::new();
-        input.content(text);
-        input
-    });
-    Ok(parse_regions(
-        git2::merge_file(&base, &ours, &theirs, Some(MergeFileOptions::new().style_diff3(true)))?.content(),
-    ))
+/// The files in which an uncommitted change adds or removes an opening marker.
+fn files_with_changed_markers(job: &Job) -> Result<HashSet<PathBuf>> {
+    let mut found = HashSet::new();
+    for side in [Some("--cached"), None] {
+        let git = job.repo.git(["diff", "--name-only", "-z", "--no-renames", "--diff-filter=AM", "-G^<<<<<<<"]);
+        found.extend(records(&stdout_of(git.args(side).capture()?)?).map(|name| path_of(name).to_owned()));
+    }
+    Ok(found)
 }
 
-/// Git's plain style trims what both sides share and joins close regions, so one of its regions
-/// may lie within one of these, or span several.
-fn add_bases(regions: &mut [Region], with_base: &[Region]) {
-    let holds =
-        |outer: &Region, inner: &Region| outer.ours.contains(&inner.ours) && outer.theirs.contains(&inner.theirs);
-    let mut rest = with_base;
-    for region in regions.iter_mut().filter(|region| region.base.is_none()) {
-        let Some(first) = rest.iter().position(|other| holds(other, region) || holds(region, other)) else { continue };
-        rest = &rest[first..];
-        if rest[0].ours.len() > region.ours.len() && holds(&rest[0], region) {
-            region.base.clone_from(&rest[0].base);
-            region.base_is_wider = true;
-            continue;
-        }
-        // Between joined regions stand lines that neither side changed.
-        let (mut base, mut ours, mut theirs) = (String::new(), &*region.ours, &*region.theirs);
-        while let Some(next) = rest.first() {
-            let fits = |at: &usize| {
-                ours.get(..*at) == theirs.get(..*at)
-                    && ours.get(*at..).is_some_and(|end| end.starts_with(&next.ours))
-                    && theirs[*at..].starts_with(&next.theirs)
-            };
-            let Some(at) =
-                (0..=ours.len().min(theirs.len())).filter(|at| *at == 0 || ours.as_bytes()[at - 1] == b'\n').find(fits)
-            else {
-                break;
-            };
-            base.extend([&ours[..at], next.base.as_deref().unwrap_or_default()]);
-            (ours, theirs, rest) = (&ours[at + next.ours.len()..], &theirs[at + next.theirs.len()..], &rest[1..]);
-        }
-        region.base = match rest.first() {
-            _ if ours.is_empty() && theirs.is_empty() => Some(base),
-            next => next.filter(|next| holds(next, region)).and_then(|next| next.base.clone()),
-        };
+/// `git add` makes git call a file resolved, whatever it holds.
+fn leftover_markers(job: &Job, entry: &Entry) -> Result<Option<Conflicted>> {
+    let mut kind = if entry.xy.starts_with(' ') { "has markers" } else { "staged, and still has markers" };
+    let mut regions = regions::read(job, entry, &working_copy(job, entry)?.unwrap_or_default())?;
+    if regions.is_empty() && !entry.xy.starts_with([' ', 'D']) {
+        kind = "has markers only as staged, so add it again";
+        regions = regions::read(job, entry, &regions::staged(job, 0, &entry.path)?)?;
     }
+    if regions.is_empty() {
+        return Ok(None);
+    }
+    let path = quoted(&entry.path);
+    if job.policy.secret_paths().is_secret(&entry.path) {
+        return Ok(Some(Conflicted { path, kind, remark: Some("withheld: secret path"), regions: Vec::new() }));
+    }
+    Ok(Some(Conflicted { path, kind, remark: None, regions }))
 }
 
-fn parse_regions(text: &[u8]) -> Vec<Region> {
-    let (mut regions, mut open) = (Vec::new(), None::<(Region, u8, usize)>);
-    for (index, line) in text.split_inclusive(|byte| *byte == b'\n').enumerate() {
-        let size = line.iter().take_while(|byte| **byte == line[0]).count();
-        let is_marker = size >= MARKER_SIZE && line.get(size).is_none_or(u8::is_ascii_whitespace);
-        let Some((region, part, marker_size)) = &mut open else {
-            open = (is_marker && line[0] == b'<')
-                .then(|| (Region { first_line: index + 1, ..Region::default() }, b'<', size));
-            continue;
-        };
-        match (*part, line[0], is_marker && size == *marker_size) {
-            (b'<', b'|', true) => (*part, region.base) = (b'|', Some(String::new())),
-            (b'<' | b'|', b'=', true) => *part = b'=',
-            (b'=', b'>', true) => {
-                regions.extend(open.take().map(|(region, ..)| Region { last_line: index + 1, ..region }))
-            }
-            (b'<', ..) => region.ours += &visible_text(line),
-            (b'|', ..) => *region.base.get_or_insert_default() += &visible_text(line),
-            _ => region.theirs += &visible_text(line),
-        }
+/// `None` unless it is a plain file within the size limit.
+fn working_copy(job: &Job, entry: &Entry) -> Result<Option<Vec<u8>>> {
+    let whole = job.repo.root().join(&entry.path);
+    let is_plain = whole.symlink_metadata().is_ok_and(|found| found.is_file() && found.len() <= MAX_FILE);
+    if !is_plain || job.is_behind_link(&entry.path) {
+        return Ok(None);
     }
-    regions
+    let mut text = Vec::new();
+    files::open(&whole)?.map(|mut file| file.read_to_end(&mut text)).transpose()?;
+    Ok(Some(text))
 }
