@@ -20,7 +20,7 @@ const ENUMS: [(&str, &str); 5] = [
 /// The keys that Rust spells differently.
 const RENAMED: [(&str, &str); 2] = [("match", "must_match"), ("not_match", "must_not_match")];
 /// The keys by which a rule is about files or variables.
-const SUBJECTS: [&str; 4] = ["reads", "writes", "deletes", "prints"];
+const SUBJECTS: [&str; 6] = ["reads", "writes", "deletes", "overwrites", "changes_modes", "prints"];
 
 /// The code that `shared/policy/guard/` includes.
 #[derive(Debug, Default, PartialEq)]

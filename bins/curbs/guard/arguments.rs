@@ -9,6 +9,8 @@ const MAX_NAME: usize = 3;
 pub struct Arguments {
     pub flags: Vec<Flag>,
     pub operands: Vec<Operand>,
+    /// The `NAME=value` of each variable that the script has set and whose name ends in `_ENV`.
+    pub environments: Vec<String>,
     pub abbreviates: bool,
     /// Its last word is `-h`, which anywhere else may name a host.
     ends_with_help: bool,

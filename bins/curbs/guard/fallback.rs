@@ -33,7 +33,10 @@ pub fn unchecked(policy: &Policy, text: &str, error: &anyhow::Error) -> Verdict 
     let is_guarded = guarded_programs(&rules);
     let text = text.replace(['\'', '"', '\\'], "");
     let words: BTreeSet<_> = text.split(|c: char| c.is_whitespace() || ";&|()<>`=,{}[]".contains(c)).collect();
-    let program = words.iter().map(|word| programs::name_of(word)).find(|name| is_guarded(name) || *name == "-delete");
+    let program = words
+        .iter()
+        .map(|word| programs::name_of(word))
+        .find(|name| is_guarded(name) || name.starts_with("git-") || *name == "-delete");
     let files = hidden_files(&rules);
     let is_protected = |word: &&str| {
         word.contains('.') && files.iter().any(|glob| wildcard::matches_loosely(glob, &format!("/{word}/")))

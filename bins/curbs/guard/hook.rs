@@ -12,10 +12,10 @@ use curbs::policy::{self, Policy};
 use serde_json::Value;
 
 use super::discards::{self, Call};
-use super::fallback;
 use super::judge::{self, Verdict};
 use super::shell::patched_files;
-use super::step::{Access, Effect, Step};
+use super::step::{Access, Step};
+use super::{fallback, losses};
 use crate::agents::{adapter, sender_of};
 
 /// What a tool is about to do.
@@ -59,11 +59,12 @@ fn decide(event: &Event) -> Result<Verdict> {
             }
         },
         Request::Files(files) => {
-            let step = |(access, file): &(Access, String)| {
-                let path = dir.join(curbs::files::expand_home(file)?);
-                Ok(Step { words: [].into(), output: None, effect: Effect::File(*access, path) })
-            };
-            judge::steps(&policy, &files.iter().map(step).collect::<Result<Vec<_>>>()?)?
+            let mut steps = Vec::new();
+            for (access, file) in files {
+                let effects = losses::effects(*access, dir.join(curbs::files::expand_home(file)?), false);
+                steps.extend(effects.into_iter().map(|effect| Step { words: [].into(), output: None, effect }));
+            }
+            judge::steps(&policy, &steps)?
         }
     };
     Ok(if policy.undo().enabled { with_undo(&policy, event, &request, verdict) } else { verdict })
@@ -95,11 +96,18 @@ fn request(event: &Event) -> Option<Request> {
     let text = |keys: &[&str]| keys.iter().find_map(|key| input[key].as_str());
     let file = |access| Some(Request::Files(vec![(access, text(&["file_path", "notebook_path", "path"])?.into())]));
     match event.tool_name.as_str() {
+        // Cursor sends this name to the hooks that it loads from another agent's settings.
+        "Shell" => {
+            let folder = text(&["working_directory", "cwd"]).filter(|folder| !folder.is_empty());
+            let cd = folder.map(|folder| format!("cd {}\n", words::command([folder])));
+            Some(Request::Command(cd.unwrap_or_default() + text(&["command"])?))
+        }
         "Bash" | "Monitor" => Some(Request::Command(match &input["command"] {
             Value::Array(argv) => words::command(argv.iter().filter_map(Value::as_str)),
             command => command.as_str()?.into(),
         })),
-        "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => file(Access::Write),
+        "Edit" | "MultiEdit" | "NotebookEdit" => file(Access::Write),
+        "Write" => file(Access::Overwrite),
         "Read" | "Grep" => file(Access::Read),
         "apply_patch" => Some(Request::Files(patched_files(text(&["command", "input", "patch"]).or(input.as_str())?))),
         _ => None,

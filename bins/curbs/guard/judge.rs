@@ -14,8 +14,8 @@ use curbs::text::wildcard;
 use super::arguments::Arguments;
 use super::pattern::Subject;
 use super::places::{Places, Target};
-use super::step::{Access, Effect, Step, UNKNOWN};
-use super::{fallback, repository, shell, statements};
+use super::step::{Access, DOWNLOAD, Effect, Step, UNKNOWN};
+use super::{fallback, pushes, repository, shell, statements};
 
 /// How much of a command a denial quotes.
 pub const MAX_QUOTED: usize = 200;
@@ -55,33 +55,54 @@ pub fn first_match(policy: &Policy, rules: Vec<Rule>, steps: &[Step]) -> Result<
     let targets: Vec<_> = steps.iter().map(|_| OnceCell::new()).collect();
     for rule in rules {
         let paths = places.paths_of(&rule)?;
-        let matches = |(step, target): &(&Step, &OnceCell<Target>)| {
-            let excused = step.output.is_some_and(|output| rule.unless_output_to.contains(&output));
-            !excused
-                && match &step.effect {
-                    Effect::Run { program, arguments, input, dir } => {
-                        runs(&rule, program, Subject { arguments, dir: dir.as_deref() }, input)
-                            && !(rule.unless_in_scratch && dir.as_ref().is_some_and(|dir| places.is_scratch(dir)))
-                            && !(rule.unless_unchanged
-                                && dir.as_ref().is_some_and(|dir| loses_nothing(steps, arguments, dir)))
-                    }
-                    Effect::File(access, path) => {
-                        places.matches(&paths, target.get_or_init(|| Target::new(*access, path)))
-                    }
-                    Effect::Print(name) => rule.prints.iter().any(|pattern| wildcard::matches_loosely(pattern, name)),
+        let matches = |&at: &usize| {
+            let step = &steps[at];
+            let is_named = match &step.effect {
+                Effect::Run { program, arguments, input, dir } => {
+                    runs(&rule, program, Subject { arguments, dir: dir.as_deref() }, input)
                 }
+                Effect::File(access, path) => {
+                    places.matches(&paths, targets[at].get_or_init(|| Target::new(*access, path)))
+                }
+                Effect::Print(name) => rule.prints.iter().any(|pattern| wildcard::matches_loosely(pattern, name)),
+            };
+            is_named && !is_excused(policy, &places, &rule, steps, at)
         };
-        if let Some((step, _)) = steps.iter().zip(&targets).find(matches) {
+        if let Some(step) = (0..steps.len()).find(matches).map(|at| &steps[at]) {
             return Ok(Verdict::Matched { part: describe(step, &rule), rule: Box::new(rule) });
         }
     }
     Ok(Verdict::Pass)
 }
 
-/// Files are judged as they are before the call, and a popped stash would put its only copy in them.
+/// Whether one of the rule's `unless_…` keys makes the step at `at` harmless.
+fn is_excused(policy: &Policy, places: &Places, rule: &Rule, steps: &[Step], at: usize) -> bool {
+    if steps[at].output.is_some_and(|output| rule.unless_output_to.contains(&output)) {
+        return true;
+    }
+    match &steps[at].effect {
+        Effect::Run { arguments, dir, .. } => {
+            let dir = dir.as_deref();
+            (rule.unless_in_scratch && dir.is_some_and(|dir| places.is_scratch(dir)))
+                || (rule.unless_unchanged && dir.is_some_and(|dir| loses_nothing(steps, arguments, dir)))
+                || (rule.unless_unprotected && !pushes::reaches_protected(policy, &steps[..at], arguments, dir))
+        }
+        Effect::File(Access::Overwrite, file) => rule.unless_unchanged && repository::is_committed(file),
+        _ => false,
+    }
+}
+
+/// Files are judged as they are before the call. A move or a popped stash would put the only copy of some work in them.
 fn loses_nothing(steps: &[Step], arguments: &Arguments, dir: &Path) -> bool {
-    !steps.iter().flat_map(Step::operands).any(|operand| operand.text == "pop")
-        && repository::names_only_unchanged_files(arguments, dir)
+    let moves_work = |step: &Step| match &step.effect {
+        Effect::File(access, _) => *access == Access::Move,
+        Effect::Run { program, arguments, .. } => {
+            ["mv", "rename"].contains(&program.as_str())
+                || arguments.operands.iter().any(|operand| operand.text == "pop")
+        }
+        Effect::Print(_) => false,
+    };
+    !steps.iter().any(moves_work) && repository::names_only_unchanged_files(arguments, dir)
 }
 
 fn runs(rule: &Rule, program: &str, subject: Subject, input: &str) -> bool {
@@ -99,6 +120,7 @@ fn runs(rule: &Rule, program: &str, subject: Subject, input: &str) -> bool {
 /// Of a command's arguments only those that the rule itself spells are quoted, so no secret is.
 fn describe(step: &Step, rule: &Rule) -> String {
     let text = match &step.effect {
+        Effect::Run { program, .. } if program == DOWNLOAD => "running a download".into(),
         Effect::Run { program, .. } => {
             let terms = || rule.commands.iter().flat_map(|pattern| pattern.split([' ', '|']));
             let is_spelled = |word: &str| {
@@ -116,6 +138,8 @@ fn describe(step: &Step, rule: &Rule) -> String {
                 Access::Write => "writing",
                 Access::Move => "moving",
                 Access::Delete => "deleting",
+                Access::Overwrite => "losing",
+                Access::ChangeModes => "changing the modes in",
             };
             format!("{verb} {}", without_dots(path).display())
         }

@@ -10,10 +10,12 @@ mod explain;
 mod fallback;
 mod hook;
 mod judge;
+mod losses;
 mod pattern;
 mod places;
 #[cfg(test)]
 mod properties;
+mod pushes;
 mod repository;
 mod shell;
 mod statements;

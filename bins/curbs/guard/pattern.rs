@@ -26,15 +26,21 @@ impl Subject<'_> {
 
     pub fn matches(&self, pattern: &str) -> bool {
         let (anywhere, in_order): (Vec<_>, Vec<_>) =
-            pattern.split_whitespace().partition(|term| term.starts_with(['-', '!']));
+            pattern.split_whitespace().partition(|term| term.starts_with(['-', '!']) || is_environment(term));
         self.starts_with(&in_order)
             && anywhere.iter().all(|term| term.strip_prefix('!').map_or_else(|| self.has(term), |term| !self.has(term)))
     }
 
     fn has(&self, term: &str) -> bool {
-        term.split('|').any(|choice| match choice.starts_with('-') {
-            true => self.arguments.flags.iter().any(|flag| self.is_flag(flag, choice)),
-            false => self.arguments.operands.iter().any(|operand| wildcard::matches_loosely(choice, &operand.text)),
+        let Arguments { flags, operands, environments, .. } = self.arguments;
+        term.split('|').any(|choice| {
+            if choice.starts_with('-') {
+                flags.iter().any(|flag| self.is_flag(flag, choice))
+            } else if is_environment(choice) {
+                environments.iter().any(|set| wildcard::matches_loosely(&choice[1..], set))
+            } else {
+                operands.iter().any(|operand| wildcard::matches_loosely(choice, &operand.text))
+            }
         })
     }
 
@@ -78,6 +84,11 @@ impl Subject<'_> {
             _ => wildcard::matches_loosely(choice, text),
         })
     }
+}
+
+/// A term such as `$RAILS_ENV=test`.
+fn is_environment(term: &str) -> bool {
+    term.starts_with('$') && term.contains("_ENV=")
 }
 
 #[cfg(test)]

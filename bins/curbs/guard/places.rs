@@ -29,6 +29,8 @@ pub struct RulePaths {
     reads: Vec<Pattern>,
     writes: Vec<Pattern>,
     deletes: Vec<Pattern>,
+    overwrites: Vec<Pattern>,
+    changes_modes: Vec<Pattern>,
     except: Vec<Pattern>,
 }
 
@@ -80,6 +82,8 @@ impl Places {
             // Settings are often links into a repository of dotfiles, where they could be edited under another name.
             writes: self.patterns(&rule.writes, true)?,
             deletes: self.patterns(&rule.deletes, false)?,
+            overwrites: self.patterns(&rule.overwrites, false)?,
+            changes_modes: self.patterns(&rule.changes_modes, false)?,
             except: self.patterns(&rule.except, false)?,
         })
     }
@@ -114,8 +118,10 @@ impl Places {
     pub fn matches(&self, paths: &RulePaths, target: &Target) -> bool {
         let lists: &[&[Pattern]] = match target.access {
             Access::Read => &[&paths.reads],
-            Access::Write | Access::Move => &[&paths.writes],
-            Access::Delete => &[&paths.writes, &paths.deletes],
+            Access::Write => &[&paths.writes],
+            Access::Move | Access::Delete => &[&paths.writes, &paths.deletes],
+            Access::Overwrite => &[&paths.overwrites],
+            Access::ChangeModes => &[&paths.changes_modes],
         };
         let linked = (target.real != target.named).then_some(&target.real);
         linked.into_iter().chain([&target.named]).any(|path| {
@@ -133,11 +139,13 @@ impl Places {
             // Nothing reads the home directory but to search or pack all of it.
             (Pattern::Absolute(_), Access::Read) if *real == self.home => Fit::OrAbove,
             (_, Access::Read | Access::Write) => Fit::Globbed,
-            (_, Access::Move | Access::Delete) => Fit::OrAbove,
+            (_, Access::Overwrite) => Fit::Plain,
+            (_, Access::Move | Access::Delete | Access::ChangeModes) => Fit::OrAbove,
         };
         // Emptying a folder is as bad as deleting it.
-        let emptied =
-            path.split_last().filter(|(last, _)| fit == Fit::OrAbove && *last == "*").map(|(_, folder)| folder);
+        let empties =
+            |last: &str| fit == Fit::OrAbove && target.access != Access::Move && without_qualifiers(last) == "*";
+        let emptied = path.split_last().filter(|(last, _)| empties(last)).map(|(_, folder)| folder);
         pattern.covers(emptied.unwrap_or(path), fit)
             && !(matches!(pattern, Pattern::Anywhere(_)) && target.access != Access::Read && self.is_temporary(real))
     }
@@ -186,9 +194,8 @@ enum Fit {
 
 impl Fit {
     fn holds(self, pattern: &[String], path: &[String]) -> bool {
-        let expands_to = |glob: &str, name: &str| {
-            glob.starts_with('.') == name.starts_with('.') && wildcard::matches_loosely(glob, name)
-        };
+        let expands_to =
+            |glob: &str, name: &str| glob.starts_with('.') == name.starts_with('.') && could_expand_to(glob, name);
         let agree = |(wanted, name): (&String, &String)| {
             wanted == name
                 || wildcard::matches_loosely(wanted, name)
@@ -200,4 +207,27 @@ impl Fit {
 
 fn names(path: &Path) -> Names {
     path.to_string_lossy().split('/').filter(|name| !name.is_empty()).map(String::from).collect()
+}
+
+/// Whether a shell's glob could match a name. A range, or a class after a `*`, is taken for any character.
+pub fn could_expand_to(glob: &str, name: &str) -> bool {
+    let (mut plain, mut rest) = (String::new(), without_qualifiers(glob));
+    while let Some((before, class)) = rest.split_once('[')
+        && let Some((members, after)) = class.split_once(']')
+    {
+        let here = name.get(plain.len() + before.len()..).and_then(|rest| rest.chars().next());
+        let is_fixed = !plain.contains('*') && !before.contains('*') && !members.contains('-');
+        if is_fixed && here.is_none_or(|c| members.contains(c) == members.starts_with(['!', '^'])) {
+            return false;
+        }
+        plain = format!("{plain}{before}?");
+        rest = after;
+    }
+    wildcard::matches_loosely(&(plain + rest), name)
+}
+
+/// zsh's `*(N)` is `*`.
+fn without_qualifiers(glob: &str) -> &str {
+    let split = glob.strip_suffix(')').and_then(|open| open.rsplit_once('('));
+    split.filter(|(glob, qualifiers)| glob.ends_with('*') && !qualifiers.contains('|')).map_or(glob, |(glob, _)| glob)
 }

@@ -32,6 +32,27 @@ pub fn names_only_unchanged_files(arguments: &Arguments, dir: &Path) -> bool {
         && words.all(|word| !is_revision(&repository, word) && is_unchanged(&repository, &dir.join(word)) == Some(true))
 }
 
+/// Whether the command is `git branch`, and the repository has none of the branches that it names.
+pub fn names_only_absent_branches(arguments: &Arguments, dir: &Path) -> bool {
+    let [subcommand, names @ ..] = &arguments.operands[..] else { return false };
+    subcommand.text == "branch"
+        && Repository::discover(dir).is_ok_and(|repository| {
+            let current =
+                repository.find_reference("HEAD").ok().and_then(|head| head.symbolic_target_bytes().map(Vec::from));
+            names.iter().map(|name| format!("refs/heads/{}", name.text)).all(|name| {
+                !name.contains('$')
+                    && repository.find_reference(&name).is_err()
+                    && current.as_deref() != Some(name.as_bytes())
+            })
+        })
+}
+
+/// Whether a file is tracked, and as it was last committed.
+pub fn is_committed(file: &Path) -> bool {
+    let repository = file.parent().and_then(|folder| Repository::discover(folder).ok());
+    repository.is_some_and(|repository| is_unchanged(&repository, file) == Some(true))
+}
+
 fn is_revision(repository: &Repository, word: &str) -> bool {
     [word, &format!("origin/{word}")].iter().any(|name| repository.resolve_reference_from_short_name(name).is_ok())
 }

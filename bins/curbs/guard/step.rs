@@ -10,6 +10,9 @@ use super::arguments::{Arguments, Operand};
 /// Stands in a word for text that is known only when the command runs.
 pub const UNKNOWN: &str = "${_}";
 
+/// Stands for what a program fetched from the network. As a command, it matches the rule against running that.
+pub const DOWNLOAD: &str = "${_download}";
+
 #[derive(Debug)]
 pub struct Step {
     /// The command that does it, after expansion.
@@ -39,6 +42,10 @@ pub enum Access {
     /// Takes a file or a whole folder from its place, and keeps it.
     Move,
     Delete,
+    /// Loses what a file holds now. A step of this kind comes beside the write or deletion that does it.
+    Overwrite,
+    /// Changes the mode or owner of everything in a folder.
+    ChangeModes,
 }
 
 impl Step {
@@ -54,8 +61,10 @@ impl Step {
         match &self.effect {
             Effect::Run { program, .. } => vec![program],
             Effect::File(Access::Read, _) => vec!["reads"],
-            Effect::File(Access::Write | Access::Move, _) => vec!["writes"],
-            Effect::File(Access::Delete, _) => vec!["writes", "deletes"],
+            Effect::File(Access::Write, _) => vec!["writes"],
+            Effect::File(Access::Move | Access::Delete, _) => vec!["writes", "deletes"],
+            Effect::File(Access::Overwrite, _) => vec!["overwrites"],
+            Effect::File(Access::ChangeModes, _) => vec!["changes_modes"],
             Effect::Print(_) => vec!["prints"],
         }
     }

@@ -23,7 +23,7 @@ pub struct Category {
 
 /// When several rules match, the one that comes first here is named.
 pub static CATEGORIES: [Category; 9] = [
-    Category { id: "files", title: "deleting outside the project", rules: FILES },
+    Category { id: "files", title: "destroying files, and running downloads unread", rules: FILES },
     Category { id: "git", title: "force-pushing and discarding work", rules: GIT },
     Category { id: "databases", title: "dropping or emptying databases", rules: DATABASES },
     Category { id: "cloud", title: "deleting cloud and cluster resources", rules: CLOUD },

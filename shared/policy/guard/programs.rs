@@ -39,8 +39,13 @@ pub struct Program {
     /// With no file to run, it runs its input.
     pub language: Option<Language>,
 
+    /// It prints what it fetches from the network.
+    pub downloads: bool,
+
     /// What it does with its operands.
     pub files: Option<FileUse>,
+    /// Options with which it changes the mode or owner of all that is below them.
+    pub recursive: Options,
     /// Options with which a filter writes its files back.
     pub in_place: Options,
     /// Options whose value is a file that is read, may hold `@FILE`, or is written.

@@ -79,12 +79,23 @@ pub struct Rule {
     pub deletes: Vec<String>,
     #[serde(default)]
     pub except: Vec<String>,
+    /// Paths of files whose present content must not be lost, and of folders whose modes must stay.
+    #[doc(hidden)]
+    #[serde(default)]
+    pub overwrites: Vec<String>,
+    #[doc(hidden)]
+    #[serde(default)]
+    pub changes_modes: Vec<String>,
+    /// Whether the commands, which are git's pushes, are harmless on a branch that is not protected.
+    #[doc(hidden)]
+    #[serde(default)]
+    pub unless_unprotected: bool,
     #[serde(default)]
     pub unless_output_to: Vec<Destination>,
     /// Whether the commands are harmless in a throwaway repository in a temporary folder.
     #[serde(default)]
     pub unless_in_scratch: bool,
-    /// Whether the commands, which are git's, are harmless on named files that have no uncommitted change.
+    /// Whether git's commands, and overwriting, are harmless on named files that have no uncommitted change.
     #[serde(default)]
     pub unless_unchanged: bool,
     /// Only a built-in rule can have these two.
@@ -131,6 +142,9 @@ impl Rule {
             writes: Vec::new(),
             deletes: Vec::new(),
             except: Vec::new(),
+            overwrites: Vec::new(),
+            changes_modes: Vec::new(),
+            unless_unprotected: false,
             unless_output_to: Vec::new(),
             claude: Vec::new(),
             codex: Vec::new(),
@@ -177,9 +191,9 @@ impl Rule {
         let plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
         ensure!(!id.is_empty() && id.chars().all(plain), "an id is made of letters, digits, `-`, `_` and `.`");
         ensure!(!self.reason.trim().is_empty(), "rule `{id}` needs a reason");
-        let subjects = [&self.commands, &self.statements, &self.prints, &self.reads, &self.writes, &self.deletes];
+        let files = [&self.reads, &self.writes, &self.deletes, &self.overwrites, &self.changes_modes];
         ensure!(
-            subjects.iter().any(|patterns| !patterns.is_empty()),
+            [&self.commands, &self.statements, &self.prints].iter().chain(&files).any(|patterns| !patterns.is_empty()),
             "rule `{id}` matches nothing: give it `commands`, `statements`, `prints`, `reads`, `writes` or `deletes`"
         );
         ensure!(self.clients.is_empty() == self.statements.is_empty(), "`clients` and `statements` go together");
@@ -191,7 +205,7 @@ impl Rule {
             let named = !program.starts_with(['-', '!']) && !program.contains(['*', '?']) && program != "...";
             ensure!(named, "rule `{id}`: a pattern starts with a program's name, not `{program}`");
         }
-        for written in [&self.reads, &self.writes, &self.deletes, &self.except, &self.static_reads] {
+        for written in files.into_iter().chain([&self.except, &self.static_reads]) {
             paths(written)?;
         }
         Ok(())

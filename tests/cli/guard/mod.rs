@@ -3,6 +3,7 @@
 mod built_in;
 mod explain;
 mod failures;
+mod gaps;
 mod policy;
 mod rules;
 mod tools;
@@ -50,7 +51,7 @@ impl Answer {
 /// A project beside another folder, with a file in each.
 fn workplace() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.sh("git init -q; mkdir sub ../other; touch sub/a.txt ../other/a.txt");
+    sandbox.sh("git init -qb feature; mkdir sub ../other; touch sub/a.txt ../other/a.txt");
     sandbox
 }
 

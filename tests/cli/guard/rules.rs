@@ -42,6 +42,7 @@ fn every_harmless_command_passes() {
 #[test]
 fn every_rules_examples_hold() {
     let sandbox = workplace();
+    sandbox.write("api/.env", "KEY=1");
     for rule in built_in() {
         for example in &rule.must_match {
             shell(&sandbox, example).denies(&format!("rule {} ", rule.id));
@@ -82,7 +83,7 @@ fn a_denial_names_the_rule_the_alternative_and_the_way_out() {
     let Answer::Deny(reason) = shell(&sandbox, "git add . && git push -f 2>&1 | tail") else { panic!("not denied") };
     insta::assert_snapshot!(sandbox.scrub(&reason), @r#"
     curbs rule git-force-push denies `git push -f`. A force push overwrites commits on the remote that may exist nowhere else.
-    Instead: Push without force, or use `git push --force-with-lease` on your own branch.
+    Instead: Push without force, or use `git push --force-with-lease --force-if-includes` on your own branch.
     The user can run it themselves in a terminal, or switch the rule off with `off = ["git-force-push"]` under [guard] in ~/.config/curbs/policy.toml.
     "#);
 }

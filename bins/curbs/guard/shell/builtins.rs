@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::words::{ITEM_END, unescape};
-use super::{Shell, Streams, files, find};
+use super::{Shell, Streams, files, filters, find};
 use crate::guard::arguments::Call;
-use crate::guard::step::UNKNOWN;
+use crate::guard::step::{DOWNLOAD, UNKNOWN};
 
 impl Shell {
     /// Gives `None` for a command that cannot change the shell.
@@ -16,10 +16,10 @@ impl Shell {
         match (call.name, operands.first().copied()) {
             ("cd", None) => self.scope.change_dir(&self.scope.variable("HOME").unwrap_or_default()),
             ("cd", Some("-")) => self.scope.change_dir(&self.scope.variable("OLDPWD").unwrap_or_default()),
-            ("cd", Some(dir)) => self.scope.change_dir(dir),
+            ("cd", Some(dir)) => self.cd(dir),
             ("pushd", dir) => {
                 self.scope.pushed.push(self.scope.dir.clone());
-                self.scope.change_dir(dir.unwrap_or(UNKNOWN));
+                self.cd(dir.unwrap_or(UNKNOWN));
             }
             ("popd", _) => self.scope.dir = self.scope.pushed.pop().flatten(),
             ("read", _) => {
@@ -32,8 +32,22 @@ impl Shell {
             ("set", _) if call.arguments.has("--") => {
                 self.scope.arguments = operands.iter().map(ToString::to_string).collect();
             }
+            ("set", _) => {
+                let is_on = |letter, name| call.arguments.has(letter) || words.iter().any(|word| word == name);
+                let is_off = |letter| words.iter().any(|word| word.starts_with('+') && word.contains(letter));
+                self.scope.stops_on_error = (self.scope.stops_on_error || is_on("-e", "errexit")) && !is_off('e');
+                self.scope.trusts_variables |= is_on("-u", "nounset");
+            }
+            ("test" | "[", _) => words.iter().for_each(|file| self.note_tested(file)),
+            ("source" | ".", _) => {
+                self.scope.trusts_variables = true;
+                return Ok(None);
+            }
             ("trap", Some(script)) => drop(self.subshell(|shell| shell.script(script, streams))?),
-            ("eval", _) => return self.script(&words.join(" "), streams).map(Some),
+            ("eval", _) => {
+                self.scope.trusts_variables |= words.iter().any(|word| word == UNKNOWN);
+                return self.script(&words.join(" "), streams).map(Some);
+            }
             ("builtin" | "command", _) if call.inner.first().is_some_and(|name| name == "cd") => {
                 self.deeper(|shell| shell.run(call.inner, streams))?;
             }
@@ -43,7 +57,7 @@ impl Shell {
     }
 
     /// What a command would print.
-    pub(super) fn printed_by(&self, call: &Call, words: &[String], streams: &Streams) -> String {
+    pub(super) fn printed_by(&self, call: &Call, words: &[String], streams: &Streams) -> Result<String> {
         let operands = call.operands();
         let first = operands.first().copied();
         let shown = |path: &Path| path.display().to_string();
@@ -54,13 +68,21 @@ impl Shell {
                 Some(if call.arguments.has("-e") { unescape(&text) } else { text })
             }
             "printf" => return printf(words[1..].strip_prefix(&["--".to_owned()]).unwrap_or(&words[1..])),
-            "cat" if first.is_none_or(|file| file == "-") => return streams.input.to_string(),
-            "grep" | "rg" if call.arguments.has("-l") => return find::anything_under(&files::filtered(call)),
-            // These pass on some of their input, and any of it may be what they keep.
-            "tee" | "sort" | "uniq" | "head" | "tail" | "grep" | "tr" if !streams.input.is_empty() => {
-                return streams.input.to_string();
+            "cat" if first.is_none_or(|file| file == "-") => return Ok(streams.input.to_string()),
+            "grep" | "rg" if call.arguments.has("-l") => return Ok(find::anything_under(&files::filtered(call))),
+            _ if call.entry().downloads => Some(DOWNLOAD.into()),
+            "gunzip" | "gzip" | "zcat" | "xz" | "base64" | "sed" if streams.input.contains(DOWNLOAD) => {
+                Some(DOWNLOAD.into())
             }
-            "export" | "set" | "true" | ":" => return String::new(),
+            "grep" | "egrep" | "rg" if !streams.input.is_empty() => {
+                let is_kept = |line: &&str| !line.contains(".git") || filters::may_keep(&call.arguments, line);
+                return Ok(streams.input.split_inclusive('\n').filter(is_kept).collect());
+            }
+            // These pass on some of their input, and any of it may be what they keep.
+            "tee" | "sort" | "uniq" | "head" | "tail" | "tr" if !streams.input.is_empty() => {
+                return Ok(streams.input.to_string());
+            }
+            "export" | "set" | "true" | ":" => return Ok(String::new()),
             "pwd" => self.scope.variable("PWD"),
             "mktemp" if first.is_some_and(|template| template.contains('/')) => first.map(String::from),
             "mktemp" => Some(format!("/tmp/{UNKNOWN}")),
@@ -69,7 +91,14 @@ impl Shell {
             "ls" if call.arguments.has("-d") || operands.iter().any(|word| word.contains('*')) => {
                 Some(operands.join("\n"))
             }
-            "ls" => return find::anything_under(&[]),
+            "ls" => {
+                let lists_hidden =
+                    ["-a", "-A", "--all", "--almost-all"].iter().any(|option| call.arguments.has(option));
+                let lists_repository = lists_hidden
+                    && !words.iter().any(|word| word.contains(".git"))
+                    && first.is_none_or(|folder| folder == ".");
+                return Ok(find::anything_under(&[]) + if lists_repository { ".git\n" } else { "" });
+            }
             "dirname" => first.filter(|word| !word.starts_with('$')).map(|word| {
                 match word.trim_end_matches('/').rsplit_once('/') {
                     Some((above, _)) => format!("{above}{}", if above.is_empty() { "/" } else { "" }),
@@ -82,13 +111,13 @@ impl Shell {
             }
             _ => None,
         };
-        line.unwrap_or(UNKNOWN.into()) + "\n"
+        Ok(line.unwrap_or(UNKNOWN.into()) + "\n")
     }
 }
 
 /// Puts each value in the place of a conversion, and repeats the format while values are left.
-fn printf(words: &[String]) -> String {
-    let Some((format, values)) = words.split_first() else { return String::new() };
+fn printf(words: &[String]) -> Result<String> {
+    let Some((format, values)) = words.split_first() else { return Ok(String::new()) };
     let format = unescape(format);
     let (start, conversions) =
         format.split_once('%').map_or((&*format, Vec::new()), |(start, rest)| (start, rest.split('%').collect()));
@@ -100,8 +129,9 @@ fn printf(words: &[String]) -> String {
             printed += values.next().map_or("", String::as_str);
             printed += conversion.split_once(|c: char| c.is_ascii_alphabetic()).map_or("", |(_, after)| after);
         }
-        if values.len() == 0 || conversions.is_empty() || printed.len() > super::syntax::MAX_BYTES {
-            return printed;
+        ensure!(printed.len() <= super::MAX_EXPANDED_BYTES, super::syntax::too_much_text());
+        if values.len() == 0 || conversions.is_empty() {
+            return Ok(printed);
         }
     }
 }

@@ -12,14 +12,13 @@ use crate::guard::step::Access;
 
 const RUNS: &str = "system popen Popen execSync run call check_call check_output getoutput";
 const READS: &str = "read readFile readFileSync file_get_contents read_text read_bytes";
-const WRITES: &str = "File.write writeFile writeFileSync appendFileSync file_put_contents write_text write_bytes";
+const APPENDS: &str = "appendFile appendFileSync";
+const OVERWRITES: &str = "File.write writeFile writeFileSync file_put_contents write_text write_bytes";
 const DELETES: &str = "rmtree os.remove unlink rmdir rmSync unlinkSync rmdirSync rm_rf rm_r";
 /// Functions that give back the path that they are given.
 const PATH_MAKERS: &str = "Path expanduser abspath join resolve expand_path str";
 const HOMES: &str = "pathlib.Path.home() Path.home() require('os').homedir() os.homedir() os.environ['HOME'] \
                      os.environ[\"HOME\"] process.env.HOME Dir.home";
-/// How many variables that hold a path are followed to where they are used.
-const MAX_VARIABLES: usize = 64;
 
 /// A place in the code, and the text on either side of it.
 #[derive(Clone, Copy)]
@@ -31,7 +30,7 @@ struct Site<'a> {
 impl Shell {
     pub(super) fn code(&mut self, code: &str, words: &Arc<[String]>, streams: &Streams) -> Result<()> {
         let code = HOMES.split(' ').fold(code.to_owned(), |code, home| code.replace(home, "'~'"));
-        let (mut files, mut variables) = (Vec::new(), 0);
+        let mut files = Vec::new();
         for (text, site) in strings(&code) {
             if is_one_of(callee(site.before.trim_end_matches('[')), RUNS) {
                 // Text that is not shell is some other argument of a function with the same name.
@@ -42,8 +41,7 @@ impl Shell {
             }
             files.extend(site.access().map(|access| (access, text.clone())));
             let is_path = text.contains(['.', '/']) && !text.contains(' ');
-            if let Some(name) = site.assigned_to().filter(|_| is_path && variables < MAX_VARIABLES) {
-                variables += 1;
+            if let Some(name) = site.assigned_to().filter(|_| is_path) {
                 let mut accesses: Vec<_> = uses(name, &code).filter_map(Site::access).collect();
                 accesses.dedup();
                 files.extend(accesses.into_iter().map(|access| (access, text.clone())));
@@ -52,10 +50,12 @@ impl Shell {
         let home = self.scope.variable("HOME").unwrap_or_default();
         for (access, file) in &files {
             // Code that reads a file and writes it back is editing it.
-            let is_edited = files.iter().any(|(other, same)| *other == Access::Write && same == file);
+            let is_also = |access| files.iter().any(|(other, same)| *other == access && same == file);
+            let is_edited = is_also(Access::Read) && (is_also(Access::Write) || is_also(Access::Overwrite));
+            let access = if is_edited && *access == Access::Overwrite { Access::Write } else { *access };
             let output = if is_edited { Some(Destination::Environment) } else { streams.output };
             let path = file.strip_prefix('~').map_or_else(|| file.clone(), |below| format!("{home}{below}"));
-            self.touch(words, output, *access, &path)?;
+            self.touch(words, output, access, &path)?;
         }
         Ok(())
     }
@@ -82,10 +82,18 @@ impl<'a> Site<'a> {
         };
         if is_one_of(name, "open") {
             let mode = rest.trim_start_matches([',', '(', ' ']).trim_start_matches("mode=").strip_prefix(['\'', '"']);
-            let writes = mode.is_some_and(|mode| mode.starts_with(['w', 'a', 'x']) || mode.starts_with("r+"));
-            return Some(if writes { Access::Write } else { Access::Read });
+            return Some(match mode.unwrap_or_default().as_bytes() {
+                [b'w', ..] => Access::Overwrite,
+                [b'a' | b'x', ..] | [b'r', b'+', ..] => Access::Write,
+                _ => Access::Read,
+            });
         }
-        let kinds = [(READS, Access::Read), (WRITES, Access::Write), (DELETES, Access::Delete)];
+        let kinds = [
+            (READS, Access::Read),
+            (APPENDS, Access::Write),
+            (OVERWRITES, Access::Overwrite),
+            (DELETES, Access::Delete),
+        ];
         kinds.into_iter().find(|(names, _)| is_one_of(name, names)).map(|(_, access)| access)
     }
 

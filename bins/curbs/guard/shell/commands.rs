@@ -3,14 +3,12 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use curbs::policy::guard::programs::Language;
+use curbs::policy::guard::programs::{Language, Place};
 
 use super::{Shell, Streams};
 use crate::guard::arguments::Call;
-use crate::guard::step::{Effect, UNKNOWN};
-
-/// How many lines of its input `xargs -I` is followed for.
-const MAX_ITEMS: usize = 32;
+use crate::guard::repository;
+use crate::guard::step::{DOWNLOAD, Effect, UNKNOWN};
 
 impl Shell {
     pub(super) fn run(&mut self, words: &[String], streams: &Streams) -> Result<String> {
@@ -24,6 +22,9 @@ impl Shell {
             self.record_run(&call, &words, streams)?;
             return Ok(printed);
         }
+        if let Some(subcommand) = call.name.strip_prefix("git-") {
+            self.deeper(|shell| shell.run(&[&["git".into(), subcommand.into()], rest].concat(), streams))?;
+        }
         let printed = self.deeper(|shell| shell.subshell(|shell| shell.program(&call, &words, streams)))?;
         Ok(from_function.unwrap_or(printed))
     }
@@ -33,11 +34,11 @@ impl Shell {
         let moved_by = |(option, variable)| call.arguments.has(option) || self.scope.variables.contains_key(variable);
         if call.name == "git" && [("--git-dir", "GIT_DIR"), ("--work-tree", "GIT_WORK_TREE")].into_iter().any(moved_by)
         {
-            self.scope.dir = None;
+            (self.scope.dir, self.scope.dir_if_cd_failed) = (None, None);
         }
         self.record_run(call, words, streams)?;
         if call.is_inert() {
-            return Ok(self.printed_by(call, words, streams));
+            return self.printed_by(call, words, streams);
         }
         self.touch_files(call, words, streams)?;
         let entry = call.entry();
@@ -63,19 +64,37 @@ impl Shell {
             }
             (_, Some(Language::Shell)) if runs_input || call.arguments.has("-s") => self.run_input(streams),
             (_, Some(Language::Other)) if call.arguments.has_any(&entry.code) => Ok(UNKNOWN.into()),
+            _ if entry.is_interpreter()
+                && runs_input
+                && call.operands().is_empty()
+                && !call.arguments.has_any(&entry.code)
+                && streams.input.trim() == DOWNLOAD =>
+            {
+                self.run_input(streams)
+            }
             (_, Some(Language::Other)) if runs_input => {
                 self.code(&streams.input, words, streams).map(|()| UNKNOWN.into())
             }
             ("ssh", _) if runs_input => self.run_input(streams),
-            _ if call.inner.is_empty() => Ok(self.printed_by(call, words, streams)),
+            _ if call.inner.is_empty() => self.printed_by(call, words, streams),
             _ if entry.joins => self.script(&call.inner.join(" "), streams),
             _ => self.run_with_variables(call.inner, streams),
         }
     }
 
     fn record_run(&mut self, call: &Call, words: &Arc<[String]>, streams: &Streams) -> Result<()> {
-        let (arguments, input, dir) = (call.arguments.clone(), streams.input.clone(), self.scope.dir.clone());
-        self.record(words, streams.output, Effect::Run { program: call.name.into(), arguments, input, dir })?;
+        // A folder on another machine says nothing about the files here, unless it is a temporary one.
+        let dir = self.scope.dir.clone().filter(|dir| self.scope.place == Place::Here || dir.starts_with("/tmp"));
+        // Only git's rules ask where a command runs.
+        let other_dir = self.scope.dir_if_cd_failed.clone().filter(|_| call.name == "git");
+        // Branches that were meant for another repository are seldom in this one.
+        let other_dir = other_dir.filter(|dir| !repository::names_only_absent_branches(&call.arguments, dir));
+        for dir in [dir].into_iter().chain(other_dir.map(Some)) {
+            let mut arguments = call.arguments.clone();
+            arguments.environments = self.scope.environments();
+            let run = Effect::Run { program: call.name.into(), arguments, input: streams.input.clone(), dir };
+            self.record(words, streams.output, run)?;
+        }
         let printed = call.operands().into_iter().filter(|_| call.name == "printenv");
         printed.map(String::from).try_for_each(|name| self.record(words, streams.output, Effect::Print(name)))
     }
@@ -118,7 +137,7 @@ impl Shell {
                 self.run(&[command, &items].concat(), &streams)
             };
         };
-        input.lines().take(MAX_ITEMS).map(|item| self.run_for(command, mark, item, &streams)).collect()
+        input.lines().map(|item| self.run_for(command, mark, item, &streams)).collect()
     }
 
     /// Runs a command with `item` in place of each `mark`.

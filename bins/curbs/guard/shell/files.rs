@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use curbs::files::without_dots;
 use curbs::policy::guard::Destination;
 use curbs::policy::guard::programs::{FileUse, Place};
 
@@ -10,12 +11,16 @@ use super::filters::{self, Shown};
 use super::scope::MAX_PATH;
 use super::{Shell, Streams};
 use crate::guard::arguments::Call;
-use crate::guard::step::{Access, Effect, UNKNOWN};
+use crate::guard::losses;
+use crate::guard::step::{Access, UNKNOWN};
 
 /// Options that give a filter its pattern or script, so that its first operand is a file.
 const GIVES_SCRIPT: [&str; 5] = ["-e", "-f", "--regexp", "--expression", "--file"];
+/// The kinds of `.env` file that hold no secret.
+const READABLE: [&str; 8] = ["example", "sample", "template", "dist", "defaults", "schema", "tpl", "test"];
 
 impl Shell {
+    /// Records an access. [`Access::Overwrite`] is a write that starts the file anew.
     pub(super) fn touch(
         &mut self,
         words: &Arc<[String]>,
@@ -26,18 +31,27 @@ impl Shell {
         // `"$DIR"/.env` is such a file wherever it is. Whether deleting is harmless depends on the place.
         let anywhere = || {
             let (_, below) = file.strip_prefix("${")?.split_once('/')?;
-            let is_known = matches!(access, Access::Read | Access::Write) && below.len() <= MAX_PATH;
+            let is_known =
+                matches!(access, Access::Read | Access::Write | Access::Overwrite) && below.len() <= MAX_PATH;
             is_known.then(|| format!("/{UNKNOWN}/{below}").into())
         };
-        match self
-            .scope
-            .path(file)
-            .or_else(anywhere)
-            .filter(|_| self.scope.place != Place::Container && file != "/dev/null")
-        {
-            Some(path) => self.record(words, output, Effect::File(access, path)),
-            None => Ok(()),
+        if self.scope.place == Place::Container || file == "/dev/null" {
+            return Ok(());
         }
+        for path in self.scope.path(file).or_else(anywhere).into_iter().chain(self.scope.path_if_cd_failed(file)) {
+            // A script that looks whether a file is there writes it only if it is not.
+            let plain = without_dots(&path);
+            let is_kept =
+                self.backed_up.contains(&plain) || (access == Access::Overwrite && self.tested.contains(&plain));
+            for effect in losses::effects(access, path, is_kept || self.scope.place != Place::Here) {
+                self.record(words, output, effect)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn note_tested(&mut self, file: &str) {
+        self.tested.extend(self.scope.path(file).map(|path| without_dots(&path)));
     }
 
     pub(super) fn touch_files(&mut self, call: &Call, words: &Arc<[String]>, streams: &Streams) -> Result<()> {
@@ -48,22 +62,34 @@ impl Shell {
         let mut files: Vec<(Access, String)> = match entry.files {
             Some(FileUse::Shows) if arguments.has("--remove-files") => all(Access::Delete, &operands),
             Some(FileUse::Shows) => all(Access::Read, &operands),
+            Some(FileUse::Writes) if arguments.has_any(&entry.recursive) => {
+                // The first operand is the mode or owner, unless it was read as an option, as `-w` is.
+                let folders = operands.get(usize::from(operands.len() > 1)..).unwrap_or_default();
+                [all(Access::Write, folders), all(Access::ChangeModes, folders)].concat()
+            }
+            Some(FileUse::Writes) if call.name == "tee" && !arguments.has("-a") && !arguments.has("--append") => {
+                all(Access::Overwrite, &operands)
+            }
             Some(FileUse::Writes) => all(Access::Write, &operands),
             Some(FileUse::Edits) => [all(Access::Read, &operands), all(Access::Write, &operands)].concat(),
+            // It removes only empty folders.
+            Some(FileUse::Deletes) if call.name == "rmdir" => all(
+                Access::Delete,
+                &Vec::from_iter(operands.iter().copied().filter(|folder| !folder.contains("/.git"))),
+            ),
             Some(FileUse::Deletes) => all(Access::Delete, &operands),
             Some(FileUse::Filters) if arguments.has_any(&entry.in_place) => all(Access::Write, &filtered(call)),
             Some(FileUse::Filters) => all(Access::Read, &filtered(call)),
             Some(FileUse::Copies | FileUse::Moves) => {
-                let files = transfers(call);
-                let is_env_file = |(access, file): &(Access, String)| *access == Access::Write && is_env_file(file);
-                output = Some(if files.iter().any(is_env_file) { Destination::Environment } else { Destination::Pipe });
+                let (files, destination) = self.transfers(call);
+                output = Some(destination);
                 files
             }
             None if call.name == "dd" => {
                 let side = |key, access| {
                     operands.iter().filter_map(move |word| Some((access, word.strip_prefix(key)?.into())))
                 };
-                side("if=", Access::Read).chain(side("of=", Access::Write)).collect()
+                side("if=", Access::Read).chain(side("of=", Access::Overwrite)).collect()
             }
             None if call.name == "git" && matches!(operands.first(), Some(&("show" | "cat-file"))) => {
                 operands.iter().filter_map(|word| Some((Access::Read, word.split_once(':')?.1.into()))).collect()
@@ -75,7 +101,7 @@ impl Shell {
             arguments.values(&entry.uploads).filter_map(|value| value.split_once(['@', '<'])?.1.split(';').next());
         let urls = operands.iter().filter(|_| call.name == "curl").filter_map(|url| url.strip_prefix("file://"));
         files.extend(arguments.values(&entry.reads).chain(uploads).chain(urls).map(|file| (Access::Read, file.into())));
-        files.extend(arguments.values(&entry.writes).map(|file| (Access::Write, file.into())));
+        files.extend(arguments.values(&entry.writes).map(|file| (Access::Overwrite, file.into())));
         files.iter().try_for_each(|(access, file)| self.touch(words, output, *access, file))
     }
 }
@@ -86,36 +112,14 @@ pub fn filtered<'a>(call: &'a Call) -> Vec<&'a str> {
     call.operands().into_iter().skip(usize::from(!has_script)).collect()
 }
 
-/// What `cp`, `mv` and their like do to their sources and their target, which may be a folder.
-fn transfers(call: &Call) -> Vec<(Access, String)> {
-    let mut sources = call.operands();
-    let named = ["-t", "--target-directory"].iter().filter(|option| call.entry().values.has(option));
-    let Some(target) = named.filter_map(|option| call.arguments.value(option)).next().or_else(|| sources.pop()) else {
-        return Vec::new();
-    };
-    let taken = match call.entry().files {
-        _ if call.arguments.has("--remove-source-files") || target == "/dev/null" => Access::Delete,
-        Some(FileUse::Moves) => Access::Move,
-        _ => Access::Read,
-    };
-    let mut files: Vec<_> = sources.iter().map(|source| (taken, (*source).to_owned())).collect();
-    let remote = target.split_once(':').filter(|(host, _)| !host.contains('/')).map(|(_, path)| path);
-    if call.arguments.flags.iter().any(|flag| flag.name.starts_with("--del")) {
-        files.push((Access::Delete, format!("{}/{UNKNOWN}", remote.unwrap_or(target))));
-    }
-    if remote.is_none() {
-        files.push((Access::Write, target.into()));
-        let is_folder = target.ends_with(['/', '.']) || !last_name(target).trim_start_matches('.').contains('.');
-        let inside = sources.iter().filter(|_| is_folder).map(|source| format!("{target}/{}", last_name(source)));
-        files.extend(inside.map(|file| (Access::Write, file)));
-    }
-    files
-}
-
 /// The files that a patch in the format of the `apply_patch` tool changes.
 pub fn patched_files(patch: &str) -> Vec<(Access, String)> {
     let changes = patch.lines().filter_map(|line| line.trim().strip_prefix("*** ")?.split_once(": "));
-    let access = |verb| if verb == "Delete File" { Access::Delete } else { Access::Write };
+    let access = |verb| match verb {
+        "Delete File" => Access::Delete,
+        "Add File" | "Move to" => Access::Overwrite,
+        _ => Access::Write,
+    };
     changes.map(|(verb, file)| (access(verb), file.trim().into())).collect()
 }
 
@@ -129,11 +133,13 @@ pub fn destination(file: &str) -> Option<Destination> {
     }
 }
 
-fn is_env_file(file: &str) -> bool {
+/// Whether a file is one of the `.env` files that agents may not read.
+pub fn is_env_file(file: &str) -> bool {
     let name = last_name(file);
-    name == ".env" || name.starts_with(".env.")
+    name == ".env"
+        || name.strip_prefix(".env.").is_some_and(|kind| !kind.split('.').any(|part| READABLE.contains(&part)))
 }
 
-fn last_name(file: &str) -> &str {
+pub fn last_name(file: &str) -> &str {
     file.trim_end_matches('/').rsplit('/').next().unwrap_or(file)
 }

@@ -81,6 +81,19 @@ impl Shell {
     }
 }
 
+/// Whether a search could let this line through.
+pub fn may_keep(search: &Arguments, line: &str) -> bool {
+    let is_found = |pattern: &str| {
+        let plain = if search.has("-F") { regex::escape(pattern) } else { pattern.replace(r"\|", "|") };
+        let whole = if search.has("-x") { format!("^(?:{plain})$") } else { plain };
+        regex::Regex::new(&whole.replace(r"\(", "(").replace(r"\)", ")"))
+            .ok()
+            .map(|regex| regex.is_match(line.trim_end()))
+    };
+    let found: Option<Vec<bool>> = scripts(search).map(is_found).collect();
+    found.is_none_or(|found| found.contains(&true) != (search.has("-v") || search.has("--invert-match")))
+}
+
 fn is_filter(program: &str) -> bool {
     shown_by(program, &Arguments::default()).is_some()
 }

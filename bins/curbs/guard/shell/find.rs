@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::{Shell, Streams};
+use super::{Shell, Streams, selection, syntax};
 use crate::guard::arguments::Call;
 use crate::guard::step::{Access, UNKNOWN};
 
@@ -19,18 +19,24 @@ impl Shell {
         let rest = &words[1 + options..];
         let (roots, expression) =
             rest.split_at(rest.iter().take_while(|word| !word.starts_with(['-', '(', '!'])).count());
-        let (mut tests, mut commands) = (Vec::new(), Vec::new());
+        ensure!(expression.iter().filter(|word| *word == "(").count() <= syntax::MAX_DEPTH, syntax::too_deep());
+        let (mut tests, mut commands, mut without_commands) = (Vec::new(), Vec::new(), Vec::new());
         for part in expression.split(|word| word == ";" || word == "+") {
             let (before, command) =
                 part.split_at(part.iter().take_while(|word| !RUNS.contains(&word.as_str())).count());
             tests.extend(before.iter().map(String::as_str));
+            without_commands.extend(before.iter().chain(command.first()).map(String::as_str));
             commands.extend(command.get(1..));
         }
         let (here, names) = ([".".to_owned()], names(&tests));
+        let deletes = tests.contains(&"-delete");
         let mut printed = String::new();
         for root in if roots.is_empty() { &here } else { roots } {
-            for found in names.iter().map(|name| format!("{}/{name}", root.trim_end_matches('/'))) {
-                if tests.contains(&"-delete") {
+            // `-delete` removes no folder that has something in it.
+            let in_repository = selection::repository_file(root, &without_commands, deletes);
+            for found in names.iter().map(|name| format!("{}/{name}", root.trim_end_matches('/'))).chain(in_repository)
+            {
+                if deletes {
                     self.touch(words, streams.output, Access::Delete, &found)?;
                 }
                 for command in &commands {

@@ -6,15 +6,19 @@
 mod builtins;
 mod code;
 mod commands;
+mod dialects;
 mod files;
 mod filters;
 mod find;
+mod folders;
 mod scope;
+mod selection;
 mod simple;
 mod syntax;
+mod transfers;
 mod words;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
@@ -33,18 +37,26 @@ use super::step::{Effect, Step, UNKNOWN};
 const DEADLINE: Duration = Duration::from_secs(2);
 const MAX_STEPS: usize = 20_000;
 const MAX_EXPANDED_BYTES: usize = 32 << 20;
-/// Past this many steps, a loop's body is followed once and not for each value.
-const UNROLL_STEPS: usize = 2_000;
 /// More than the parser takes for one level of nesting, even unoptimised. Only what is used costs memory.
 const STACK_PER_LEVEL: usize = 48 << 10;
 
 /// What `script` would do if it started in `dir`.
 pub fn steps(script: &str, dir: &Path) -> Result<Vec<Step>> {
+    steps_of_bash(script, dir).or_else(|error| {
+        if error.is::<OverLimit>() {
+            return Err(error);
+        }
+        let respelled = steps_of_bash(&dialects::as_bash(script), dir);
+        respelled.map_err(|second| if second.is::<OverLimit>() { second } else { error })
+    })
+}
+
+fn steps_of_bash(script: &str, dir: &Path) -> Result<Vec<Step>> {
     let levels = syntax::openers(script)? + 4 * syntax::MAX_DEPTH;
     let (script, dir) = (script.to_owned(), dir.to_owned());
     let (sender, receiver) = mpsc::channel();
     let follow = move || {
-        let mut shell = Shell { scope: Scope::at(dir), levels, ..Shell::default() };
+        let mut shell = Shell { scope: Scope::at(dir.clone()), start: dir, levels, ..Shell::default() };
         sender.send(shell.script(&script, &Streams::default()).map(|_| shell.steps))
     };
     std::thread::Builder::new()
@@ -62,6 +74,14 @@ pub fn steps(script: &str, dir: &Path) -> Result<Vec<Step>> {
 struct Shell {
     scope: Scope,
     steps: Vec<Step>,
+    /// The folder that the script starts in.
+    start: PathBuf,
+    /// Where the shell was before a `cd` that may fail, in the current chain of `&&` and `||`.
+    left_by_failing_cd: Option<PathBuf>,
+    in_condition: bool,
+    /// The files that the script has copied, and those whose presence it has tested.
+    backed_up: Vec<PathBuf>,
+    tested: Vec<PathBuf>,
     /// The variables that the current command's words take from the environment.
     inherited: Vec<String>,
     /// The functions that are being followed, which are not entered again.
@@ -93,8 +113,7 @@ impl Shell {
 
     fn lists<'a>(&mut self, lists: impl IntoIterator<Item = &'a CompoundList>, streams: &Streams) -> Result<String> {
         self.deeper(|shell| {
-            let pipelines = lists.into_iter().flat_map(|list| &list.0).flat_map(|item| item.0.iter());
-            pipelines.map(|(_, pipeline)| shell.pipeline(&pipeline.seq, streams)).collect()
+            lists.into_iter().flat_map(|list| &list.0).map(|item| shell.chain(&item.0, streams)).collect()
         })
     }
 
@@ -144,13 +163,26 @@ impl Shell {
             CompoundCommand::Subshell(group) => self.subshell(|shell| shell.lists([&group.list], streams)),
             CompoundCommand::ForClause(clause) => self.for_loop(clause, streams),
             CompoundCommand::ArithmeticForClause(clause) => self.lists([&clause.body.list], streams),
+            CompoundCommand::WhileClause(clause) if clause.0.to_string().contains("read ") => {
+                let mut lines: Vec<_> = streams.input.lines().collect();
+                if lines.is_empty() {
+                    lines.push(UNKNOWN);
+                }
+                let once = |line: &str| {
+                    self.lists([&clause.0, &clause.1.list], &Streams { input: line.into(), output: streams.output })
+                };
+                lines.into_iter().map(once).collect()
+            }
             CompoundCommand::WhileClause(clause) | CompoundCommand::UntilClause(clause) => {
                 self.lists([&clause.0, &clause.1.list], streams)
             }
             CompoundCommand::IfClause(clause) => {
+                let outer = std::mem::replace(&mut self.in_condition, true);
+                let printed = self.lists([&clause.condition], streams);
+                self.in_condition = outer;
                 let others =
                     clause.elses.iter().flatten().flat_map(|other| other.condition.iter().chain([&other.body]));
-                self.lists([&clause.condition, &clause.then].into_iter().chain(others), streams)
+                Ok(printed? + &self.lists([&clause.then].into_iter().chain(others), streams)?)
             }
             CompoundCommand::CaseClause(clause) => {
                 self.text(&clause.value.value, &unseen)?;
@@ -166,14 +198,13 @@ impl Shell {
         for word in clause.values.iter().flatten() {
             values.extend(self.fields(&word.value, &streams.to(Destination::Argument))?);
         }
+        if values.is_empty() {
+            values.push(UNKNOWN.into());
+        }
         let mut printed = String::new();
-        for at in 0..values.len().max(1) {
-            let value = values.get(at).filter(|_| self.steps.len() < UNROLL_STEPS);
-            self.scope.set(&clause.variable_name, value.map_or(UNKNOWN, String::as_str));
+        for value in values {
+            self.scope.set(&clause.variable_name, &value);
             printed += &self.lists([&clause.body.list], streams)?;
-            if value.is_none() {
-                break;
-            }
         }
         Ok(printed)
     }
@@ -183,7 +214,7 @@ impl Shell {
         self.deeper(|shell| match test {
             And(left, right) | Or(left, right) => shell.test(left, streams).and_then(|_| shell.test(right, streams)),
             Not(inner) | Parenthesized(inner) => shell.test(inner, streams),
-            UnaryTest(_, word) => shell.text(&word.value, streams),
+            UnaryTest(_, word) => shell.text(&word.value, streams).inspect(|file| shell.note_tested(file)),
             BinaryTest(_, left, right) => {
                 shell.text(&left.value, streams).and_then(|_| shell.text(&right.value, streams))
             }
@@ -206,9 +237,9 @@ impl Shell {
     }
 
     fn subshell<T>(&mut self, follow: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let outer = self.scope.clone();
+        let outer = (self.scope.clone(), self.left_by_failing_cd.take());
         let result = follow(self);
-        self.scope = outer;
+        (self.scope, self.left_by_failing_cd) = outer;
         result
     }
 
@@ -222,7 +253,7 @@ impl Shell {
 
     fn spend(&mut self, bytes: usize) -> Result<()> {
         self.expanded_bytes += bytes;
-        ensure!(self.expanded_bytes <= MAX_EXPANDED_BYTES, OverLimit("expands to too much text".into()));
+        ensure!(self.expanded_bytes <= MAX_EXPANDED_BYTES, syntax::too_much_text());
         Ok(())
     }
 

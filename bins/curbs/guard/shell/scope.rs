@@ -19,6 +19,14 @@ pub const MAX_PATH: usize = 4096;
 pub struct Scope {
     /// `None` once it cannot be known.
     pub dir: Option<PathBuf>,
+    /// Where the shell is instead, if an earlier `cd` failed or went nowhere.
+    pub dir_if_cd_failed: Option<PathBuf>,
+    /// `set -e`.
+    pub stops_on_error: bool,
+    /// A variable that the script does not set still has a value: it sourced a file, or ran `set -u`.
+    pub trusts_variables: bool,
+    /// The variables that an outer shell has already expanded, to nothing, in the text at hand.
+    pub expanded_outside: Vec<String>,
     pub pushed: Vec<Option<PathBuf>>,
     pub place: Place,
     /// `$1` and the rest.
@@ -60,12 +68,28 @@ impl Scope {
         let dir = self.path(word).map(|path| without_dots(&path));
         self.set("OLDPWD", &self.variable("PWD").unwrap_or_default());
         self.dir = dir;
+        let is_relative = !word.starts_with(['/', '$']);
+        self.dir_if_cd_failed =
+            self.dir_if_cd_failed.take().filter(|_| is_relative).map(|dir| without_dots(&dir.join(word)));
     }
 
     pub fn enter(&mut self, place: Place) {
         if place != Place::Here {
-            (self.place, self.dir) = (place, None);
+            (self.place, self.dir, self.dir_if_cd_failed) = (place, None, None);
         }
+    }
+
+    /// The `NAME=value` of the variables that choose a framework's environment.
+    pub fn environments(&self) -> Vec<String> {
+        let chosen = self.variables.iter().filter(|(name, _)| name.ends_with("_ENV"));
+        chosen.map(|(name, value)| format!("{name}={value}")).collect()
+    }
+
+    /// The path that a relative word names if an earlier `cd` failed.
+    pub fn path_if_cd_failed(&self, word: &str) -> Option<PathBuf> {
+        let is_relative =
+            !word.is_empty() && !word.starts_with('/') && !word.starts_with("${") && word.len() <= MAX_PATH;
+        Some(self.dir_if_cd_failed.as_ref().filter(|_| is_relative)?.join(word))
     }
 
     /// The absolute path that a word names, if that can be known.

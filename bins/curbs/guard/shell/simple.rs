@@ -11,7 +11,7 @@ use curbs::policy::guard::Destination;
 
 use super::words::ITEM_END;
 use super::{Shell, Streams, files};
-use crate::guard::step::{Access, Effect, UNKNOWN};
+use crate::guard::step::{Access, DOWNLOAD, Effect, UNKNOWN};
 
 const DECLARES: [&str; 5] = ["export", "declare", "typeset", "local", "readonly"];
 const LOADS_VARIABLES: [&str; 4] = ["env", "eval", "source", "."];
@@ -37,8 +37,8 @@ impl Shell {
                     words.extend(self.fields(&word.value, &substituted)?)
                 }
                 Item::ProcessSubstitution(_, group) => {
-                    self.subshell(|shell| shell.lists([&group.list], &substituted))?;
-                    words.push(UNKNOWN.into());
+                    let printed = self.subshell(|shell| shell.lists([&group.list], &substituted))?;
+                    words.push(if printed.trim() == DOWNLOAD { DOWNLOAD } else { UNKNOWN }.into());
                 }
                 Item::IoRedirect(_) => {}
             }
@@ -51,6 +51,7 @@ impl Shell {
             _ => None,
         });
         let streams = self.redirect(redirects, &words, streams)?;
+        let expanded = [&inherited[..], &self.inherited, &self.scope.expanded_outside].concat();
         if ["echo", "printf"].contains(&name) {
             inherited.into_iter().try_for_each(|name| self.record(&words, streams.output, Effect::Print(name)))?;
         }
@@ -62,7 +63,9 @@ impl Shell {
                 self.assign(assignment, &streams)?;
             }
         }
+        let expanded_before = std::mem::replace(&mut self.scope.expanded_outside, expanded);
         let printed = self.run(&words, &streams)?;
+        self.scope.expanded_outside = expanded_before;
         if let Some(outer) = outer.filter(|_| name != "read") {
             self.scope.variables = outer;
         }
@@ -118,7 +121,11 @@ impl Shell {
                     if !matches!(redirect, IoRedirect::File(Some(2..), ..)) {
                         streams.output = files::destination(&file);
                     }
-                    opened.push((Access::Write, file));
+                    let keeps_content = matches!(
+                        redirect,
+                        IoRedirect::File(_, Kind::Append | Kind::ReadAndWrite, _) | IoRedirect::OutputAndError(_, true)
+                    );
+                    opened.push((if keeps_content { Access::Write } else { Access::Overwrite }, file));
                 }
                 IoRedirect::File(_, _, Target::Duplicate(word)) => {
                     let file = self.text(&word.value, outer)?;

@@ -29,6 +29,10 @@ pub fn too_deep() -> OverLimit {
     OverLimit("is nested too deeply".into())
 }
 
+pub fn too_much_text() -> OverLimit {
+    OverLimit("expands to too much text".into())
+}
+
 /// How deep the parser could recurse at worst, however the text is quoted.
 pub fn openers(text: &str) -> Result<usize> {
     ensure!(text.len() <= MAX_BYTES, OverLimit(format!("is over the limit of {MAX_BYTES} bytes")));

@@ -13,7 +13,7 @@ use crate::guard::step::UNKNOWN;
 
 /// Separates the items of an array or `$@`, which stay apart even in quotes.
 pub const ITEM_END: &str = "\0";
-const MAX_BRACE_WORDS: usize = 256;
+const MAX_BRACE_WORDS: usize = 4096;
 
 impl Shell {
     /// The fields that a word becomes. `streams` are those of the commands that it substitutes.
@@ -22,7 +22,9 @@ impl Shell {
             return Ok(vec![raw.into()]);
         }
         let mut fields = Vec::new();
-        for raw in expand_braces(raw) {
+        let alternatives = expand_braces(raw);
+        ensure!(alternatives.len() <= MAX_BRACE_WORDS, syntax::too_much_text());
+        for raw in alternatives {
             let text = self.pieces(&raw, &syntax::word(&raw)?, true, streams)?;
             let keeps_empty = text.is_empty() && raw.ends_with(['\'', '"']) && !raw.contains('@');
             fields.extend(text.split(ITEM_END).filter(|field| keeps_empty || !field.is_empty()).map(String::from));
@@ -102,6 +104,10 @@ impl Shell {
         match expression {
             ParameterExpr::Parameter { parameter, indirect: false } => {
                 let name = name(parameter);
+                // This is how an outer shell's unset variable stands in the text, which then has no variable left.
+                if source.starts_with("${") && self.scope.expanded_outside.contains(&name) {
+                    return Ok(source.into());
+                }
                 Ok(self.look_up(&name).unwrap_or_else(|| format!("${{{name}}}")))
             }
             UseDefaultValues { parameter, default_value, .. }
@@ -166,7 +172,7 @@ fn expand_braces(raw: &str) -> Vec<String> {
                 BraceExpressionOrText::Expr(members) => members.iter().flat_map(choices).collect(),
             };
             let words = starts.iter().flat_map(|start| ends.iter().map(move |end| format!("{start}{end}")));
-            words.take(MAX_BRACE_WORDS).collect()
+            words.take(MAX_BRACE_WORDS + 1).collect()
         })
     }
     fn choices(member: &BraceExpressionMember) -> Vec<String> {
