@@ -104,3 +104,18 @@ fn a_very_long_password_in_a_url_is_redacted() {
     let url = format!("https://me:{}@host/", "x7".repeat(3000));
     assert_eq!(curbs::output::redact(&url), "https://me:[redacted]@host/");
 }
+
+#[test]
+fn the_users_patterns_hold_in_every_command_and_under_a_broken_policy() {
+    let sandbox = Sandbox::new();
+    let pattern = "[[secrets.patterns]]\nname = 'x'\nkeywords = ['acme_']\nregex = 'acme_([a-z0-9]{8})'\n";
+    sandbox.policy(pattern);
+    sandbox.write(sandbox.home.join(".claude/settings.json"), "{\n  \"env\": { \"DEPLOY\": \"acme_0123abcd\" }\n}\n");
+    for line in ["curbs init --agent claude --yes", "curbs uninstall --dry-run"] {
+        sandbox.run(line).expect(0).has("acme_[redacted]").lacks("0123abcd");
+    }
+    for broken in [format!("orgz = []\n{pattern}"), format!("{pattern}[oops\n")] {
+        sandbox.policy(&broken);
+        sandbox.run("curbs acme_0123abcd").expect(2).has("acme_[redacted]");
+    }
+}
