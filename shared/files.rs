@@ -79,15 +79,20 @@ pub fn open(path: &Path) -> Result<Option<File>> {
 
 /// Reads a UTF-8 file of at most `limit` bytes exactly as it is, or gives `None` if there is none.
 pub fn read_text(path: &Path, limit: u64) -> Result<Option<String>> {
+    let text = read_bytes(path, limit)?.map(String::from_utf8).transpose();
+    text.with_context(|| format!("{} is not UTF-8 text; save it as UTF-8", path.display()))
+}
+
+/// Reads a file of at most `limit` bytes, or gives `None` if there is none.
+#[doc(hidden)]
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Option<Vec<u8>>> {
     let Some(file) = open(path)? else {
         return Ok(None);
     };
     let mut bytes = Vec::new();
     file.take(limit + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {}", path.display()))?;
     ensure!(bytes.len() as u64 <= limit, "{} is over the limit of {limit} bytes", path.display());
-    String::from_utf8(bytes)
-        .map(Some)
-        .with_context(|| format!("{} is not UTF-8 text; save it as UTF-8", path.display()))
+    Ok(Some(bytes))
 }
 
 /// Replaces a file in one step, making its directory if needed. A symlink stays one, and the

@@ -28,7 +28,7 @@ fn main() -> ExitCode {
 
 fn run() -> Result<Exit> {
     // The guard runs before every tool call, and building the whole parser would be a fifth of its time.
-    if std::env::args_os().skip(1).eq(["hook", "pre-tool"]) {
+    if curbs::invocation::arguments() == ["hook", "pre-tool"] {
         return guard::pre_tool();
     }
     let matches = commands::CURBS.definition().try_get_matches()?;

@@ -46,6 +46,7 @@ fn main() -> ExitCode {
             Error::usage("`log` and `excerpt` take no target").hint("fetch first, then run `fetch-ci log`")
         );
         let policy = Policy::load(cli.dir.dir.as_deref())?;
+        policy.hide_secret_values(curbs::policy::SecretSearch::Deep);
         let output = Output::new(cli.output, DEFAULT_BUDGET);
         match &cli.action {
             None => fetch(&cli, &policy, output),

@@ -33,7 +33,7 @@ fn main() -> ExitCode {
 }
 
 fn answer() -> Result<Exit> {
-    selection::refuse_passthrough(std::env::args_os().skip(1))?;
+    selection::refuse_passthrough(curbs::invocation::arguments().iter().cloned())?;
     let cli = Cli::try_parse().map_err(|mut error| {
         // clap's tip is to put the flag after `--`, which is refused.
         error.remove(ContextKind::Suggested);

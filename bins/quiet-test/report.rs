@@ -274,7 +274,7 @@ impl output::Report for Report {
 
     /// The rest is on record, so seeing it takes no second run.
     fn whole(&self) -> String {
-        let json = if std::env::args_os().any(|word| word == "--json") { " --json" } else { "" };
+        let json = if curbs::invocation::has_flag("--json") { " --json" } else { "" };
         format!("{} show{json} --budget 0", self.own_command)
     }
 }

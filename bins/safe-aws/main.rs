@@ -33,7 +33,7 @@ use session::Context;
 
 fn main() -> ExitCode {
     curbs::run(|| {
-        let cli = safe_aws::parse(std::env::args_os().skip(1))?;
+        let cli = safe_aws::parse(curbs::invocation::arguments().iter().cloned())?;
         let context = Context {
             rules: Policy::load(None)?.aws(),
             printer: Printer::new(cli.output, &cli.shaping)?,

@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use curbs::cli::safe_git::Form;
 use curbs::git::{quoted, stdout_of};
 use curbs::output::Page;
+use curbs::redaction::FileSecrets;
 use curbs::{Error, Exit};
 use jiff::Timestamp;
 use jiff::tz::Offset;
@@ -16,6 +17,7 @@ use serde::Serialize;
 use crate::job::{Body, Ended, Job};
 use crate::relay::{Contents, Filter, Messages, Relay};
 use crate::text::{unquote, visible_text};
+use crate::whole_file::{Version, WholeFile};
 
 const SHORT_ID: usize = 8;
 
@@ -57,7 +59,18 @@ impl Blame {
         let blame = Self::parse(&stdout_of(git.capture()?)?);
         // Under an old name it may have been a secret.
         blame.runs.iter().try_for_each(|run| job.policy.refuse_secret_file(&run.source.0))?;
+        blame.judge_by_whole_files(job);
         Ok(blame)
+    }
+
+    fn judge_by_whole_files(&self, job: &Job) {
+        let mut files: HashMap<_, WholeFile> = HashMap::new();
+        for Run { commit, source: (path, _), lines, .. } in &self.runs {
+            let is_committed = commit.contains(|digit| digit != '0');
+            let version = if is_committed { Version::at(commit, path) } else { Version::Working(path.clone()) };
+            let file = files.entry((commit, path)).or_default();
+            lines.iter().for_each(|line| file.cover(line.as_bytes(), || Some(vec![version.secrets(job)?])));
+        }
     }
 
     fn parse(porcelain: &[u8]) -> Self {
@@ -190,6 +203,27 @@ impl Filter for Porcelain {
     }
 }
 
+/// Git's other layouts do not say which file a line is from, so a doubtful line takes a second blame.
+struct Judged<'a, F> {
+    job: &'a Job<'a>,
+    is_judged: bool,
+    filter: F,
+}
+
+impl<F: Filter> Filter for Judged<'_, F> {
+    fn apply(&mut self, record: &[u8], out: &mut Vec<u8>) -> Result<()> {
+        if !self.is_judged && FileSecrets::could_matter_to(record.trim_ascii_end()) {
+            Blame::read(self.job, self.job.request.without(&["--incremental", "--abbrev"]).args())?;
+            self.is_judged = true;
+        }
+        self.filter.apply(record, out)
+    }
+
+    fn report_changes(&self, ended: &mut Ended) {
+        self.filter.report_changes(ended);
+    }
+}
+
 pub fn run(job: &Job) -> Result<Exit> {
     let request = job.request;
     // Git takes the revision before or after the file.
@@ -205,8 +239,12 @@ pub fn run(job: &Job) -> Result<Exit> {
 
     let git = || job.git(&[]).args(ignored_revisions(job)).args(request.args());
     let mut relayed = match request.form() {
-        Form::Exact => Relay::new(request).run(git(), &mut Porcelain::default())?,
-        Form::Text => Relay::new(request).run(git(), &mut Contents(Form::Text))?,
+        Form::Exact => {
+            Relay::new(request).run(git(), &mut Judged { job, is_judged: false, filter: Porcelain::default() })?
+        }
+        Form::Text => {
+            Relay::new(request).run(git(), &mut Judged { job, is_judged: false, filter: Contents(Form::Text) })?
+        }
         _ => {
             let blame = Blame::read(job, request.args())?;
             let mut ended = Ended::default();

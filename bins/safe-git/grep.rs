@@ -4,13 +4,14 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use curbs::cli::safe_git::Form;
 use curbs::files::without_dots;
 use curbs::git::{path_of, quoted};
 use curbs::output::words::{rerun_without_budget, some_of};
+use curbs::redaction::MASK;
 use curbs::{Error, Exit};
 
 use crate::fair_matches::FairMatches;
@@ -20,6 +21,7 @@ use crate::pathspecs;
 use crate::relay::{Contents, Filter, Relay};
 use crate::revisions::{Folders, Revisions};
 use crate::text::unquote;
+use crate::whole_file::{Version, WholeFile};
 
 const NAME_START: &[u8] = b"\x1b[35m";
 const NAME_END: &[u8] = b"\x1b[m";
@@ -57,6 +59,11 @@ pub fn run(job: &Job) -> Result<Exit> {
         is_quiet,
         line: Vec::new(),
         file: Vec::new(),
+        version: None,
+        whole: WholeFile::Unread,
+        shows_pieces: request.has(&["--only-matching"]) && !lists_files,
+        shows_lines: !lists_files,
+        masked_piece: false,
         is_withheld: true,
         withheld: BTreeSet::new(),
         any_shown: false,
@@ -83,6 +90,12 @@ struct Matches<'a> {
     line: Vec<u8>,
     /// The file that lines are coming from, as git printed it.
     file: Vec<u8>,
+    version: Option<Version>,
+    whole: WholeFile,
+    shows_lines: bool,
+    /// `-o` prints only what matched, which may be a piece of a secret.
+    shows_pieces: bool,
+    masked_piece: bool,
     is_withheld: bool,
     withheld: BTreeSet<PathBuf>,
     any_shown: bool,
@@ -107,12 +120,46 @@ impl Matches<'_> {
         let from_top = without_dots(&self.base.join(&paths[0]));
         let is_linked = self.reads_worktree && self.job.is_behind_link(&from_top);
         if let Some(fair) = &mut self.fair {
-            fair.start_file(from_top);
+            fair.start_file(from_top.clone());
         }
         self.is_withheld = is_linked || paths.iter().any(|path| self.secrets.contains(path));
+        self.version = Some(match self.revisions.iter().find(|revision| after(revision).is_some()) {
+            // `REV:FOLDER` names a tree, and paths start from there.
+            Some(tree) if tree.as_encoded_bytes().contains(&b':') && !tree.as_encoded_bytes().ends_with(b":") => {
+                Version::Stored(Path::new(tree).join(&from_top).into())
+            }
+            Some(revision) => Version::at(revision, &from_top),
+            None if self.reads_worktree => Version::Working(from_top),
+            None => Version::at(":0", &from_top),
+        });
+        self.whole = WholeFile::Unread;
         self.withheld.extend(self.is_withheld.then(|| paths.swap_remove(0)));
         self.file = printed.to_vec();
     }
+
+    /// Judges a line of output by its file. The file's own text is within its last `length` bytes.
+    fn judge(&mut self, line: &mut Vec<u8>, length: usize) {
+        let read = || Some(vec![self.version.as_ref()?.secrets(self.job)?]);
+        let text = without_numbers(&line[line.len() - length..]);
+        let (start, text) = (line.len() - text.len(), text.strip_suffix(b"\n").unwrap_or(text));
+        if !self.shows_pieces {
+            self.whole.cover(text, read);
+        } else if !text.is_empty() && self.whole.learn(read).is_none_or(|file| file[0].overlap(text)) {
+            line.splice(start..start + text.len(), MASK.bytes());
+            self.masked_piece = true;
+        }
+    }
+}
+
+/// A line less the line number and the column that git may put first.
+fn without_numbers(mut line: &[u8]) -> &[u8] {
+    for _ in 0..2 {
+        let digits = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        if digits > 0 && line.get(digits).is_some_and(|byte| b":-=\0".contains(byte)) {
+            line = &line[digits + 1..];
+        }
+    }
+    line
 }
 
 impl Filter for Matches<'_> {
@@ -132,7 +179,8 @@ impl Filter for Matches<'_> {
             named.strip_prefix(NAME_START).and_then(|rest| Some(rest.split_at(memchr::memmem::find(rest, NAME_END)?)));
         let is_heading = name.is_some_and(|(_, rest)| rest[NAME_END.len()..] == *b"\n") && lead.is_empty();
         let is_separator = line == b"--\n" || line == b"\n";
-        let shown = match name {
+        let text_length = name.map_or(line.len(), |(_, rest)| rest.len().saturating_sub(NAME_END.len() + 1));
+        let mut shown = match name {
             Some((name, rest)) => {
                 self.enter(name);
                 let rest = &rest[NAME_END.len()..];
@@ -148,6 +196,9 @@ impl Filter for Matches<'_> {
         self.any_shown |= !self.is_withheld;
         if self.is_withheld || self.is_quiet {
             return Ok(());
+        }
+        if self.shows_lines {
+            self.judge(&mut shown, text_length);
         }
         let start = out.len();
         Contents(request.form().max(Form::Text)).apply(&shown, out)?;
@@ -167,6 +218,9 @@ impl Filter for Matches<'_> {
             ended.notices.push(format!("{how_much} not shown: {}", rerun_without_budget()));
             ended.is_cut = true;
         }
+        ended
+            .notices
+            .extend(self.masked_piece.then(|| format!("matches that may be part of a secret were replaced by {MASK}")));
         if !self.withheld.is_empty() {
             let names = some_of(self.withheld.iter().map(|path| quoted(path)));
             ended.notices.push(format!("withheld as secret paths, or behind links: {names}"));

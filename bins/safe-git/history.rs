@@ -145,7 +145,9 @@ impl Reader<'_> {
         self.separators += memchr::memchr_iter(0, line).count();
         if self.separators >= SEPARATORS {
             self.close_commit();
-            self.commits.push(Commit::parse(&std::mem::take(&mut self.record)));
+            let commit = Commit::parse(&std::mem::take(&mut self.record));
+            self.patches.enter_commit(&commit.id);
+            self.commits.push(commit);
             self.separators = 0;
         }
     }

@@ -21,6 +21,7 @@ mod relay;
 mod revisions;
 mod status;
 mod text;
+mod whole_file;
 
 use std::process::ExitCode;
 
@@ -28,7 +29,7 @@ use anyhow::Result;
 use curbs::Exit;
 use curbs::cli::safe_git::{self, ReadOnly, Verb};
 use curbs::git::Repo;
-use curbs::policy::Policy;
+use curbs::policy::{Policy, SecretSearch};
 
 use job::Job;
 
@@ -69,6 +70,9 @@ fn answer(policy: &Policy, request: &ReadOnly) -> Result<Exit> {
         Branch | Cherry | CountObjects | ForEachRef | MergeBase | NameRev | RevList | Shortlog | ShowRef
         | SymbolicRef | Tag | WorktreeList => plumbing::messages,
     };
+    if !matches!(request.verb(), Status | RevParse | LsFiles | LsTree | Branch) {
+        policy.hide_secret_values(SecretSearch::Shallow);
+    }
     let repo = Repo::open(policy)?;
     let job = Job::permit(policy, &repo, request)?;
     run(&job).map_err(|error| job.explain(error))

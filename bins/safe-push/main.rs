@@ -35,6 +35,7 @@ fn main() -> ExitCode {
 fn run() -> Result<Exit> {
     let cli = safe_push::parse(invocation::arguments())?;
     let policy = Policy::load(cli.dir.dir.as_deref())?;
+    policy.hide_secret_values(curbs::policy::SecretSearch::Deep);
     policy.check_push()?;
     let repo = Repo::open(&policy)?;
     let plan = Plan::make(&policy, &repo, &cli)?;

@@ -49,7 +49,7 @@ impl Event {
     pub fn cwd(&self) -> Result<PathBuf> {
         match &self.cwd {
             Some(dir) if dir.is_absolute() => Ok(dir.clone()),
-            _ => std::env::current_dir().context("the event names no working directory"),
+            _ => crate::invocation::dir().map(PathBuf::from).context("the event names no working directory"),
         }
     }
 

@@ -47,6 +47,7 @@ pub struct SessionEnd {
 impl<'a> Session<'a> {
     /// Starts the clock, and a log in `.curbs/AREA`. `timeout` is in seconds.
     pub fn begin(policy: &'a Policy, area: &str, timeout: Option<u32>) -> Result<Self> {
+        policy.hide_secret_values(crate::policy::SecretSearch::Deep);
         let unconfined =
             Error::refused("`tests.confine` is set, and this system has no Landlock to confine tests with");
         ensure!(

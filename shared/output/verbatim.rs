@@ -1,9 +1,10 @@
-//! Streams bytes that another program will read, changed only by redaction.
+//! Streams bytes that another program will read, changed only by redaction and, under GitHub Actions, by defusing.
 
 use anyhow::Result;
 
 use super::streams;
 use crate::redaction::Redactor;
+use crate::text::defuse;
 
 const FLUSH_AT: usize = 1 << 15;
 
@@ -14,6 +15,7 @@ pub struct Verbatim {
     partial: Vec<u8>,
     ready: Vec<u8>,
     written: Written,
+    is_defused: bool,
 }
 
 /// What became of the bytes. The caller owes the reader a notice for any that differ or are missing.
@@ -39,6 +41,7 @@ impl Verbatim {
             partial: Vec::new(),
             ready: Vec::new(),
             written: Written::default(),
+            is_defused: false,
         }
     }
 
@@ -63,10 +66,16 @@ impl Verbatim {
         Written { redacted: self.redactor.found(), ..self.written }
     }
 
-    pub fn finish(mut self) -> Result<Written> {
+    pub fn finish(self) -> Result<Written> {
+        self.finish_and_tell().map(|(written, _)| written)
+    }
+
+    /// Like [`finish`](Self::finish), and also says whether a GitHub Actions command was broken up.
+    #[doc(hidden)]
+    pub fn finish_and_tell(mut self) -> Result<(Written, bool)> {
         self.admit_partial();
         self.flush()?;
-        Ok(self.written())
+        Ok((self.written(), self.is_defused))
     }
 
     /// Ends output that is read as text with notices, which are also seen past a pipe.
@@ -79,7 +88,12 @@ impl Verbatim {
     }
 
     fn admit_partial(&mut self) {
-        let lines = self.redactor.bytes(&self.partial);
+        let mut lines = self.redactor.bytes(&self.partial);
+        if *streams::IN_ACTIONS {
+            let harmless = defuse_bytes(&lines);
+            self.is_defused |= harmless != *lines;
+            lines = harmless.into();
+        }
         let room = if self.written.left_out == 0 { self.budget - self.written.bytes } else { 0 };
         let end = match lines.get(..room) {
             Some(start) if room < lines.len() => memchr::memrchr2(b'\n', 0, start).map_or(0, |end| end + 1),
@@ -97,4 +111,14 @@ impl Verbatim {
         self.ready.clear();
         Ok(())
     }
+}
+
+/// The runner also starts a new line after a carriage return, and skips a byte-order mark.
+fn defuse_bytes(bytes: &[u8]) -> Vec<u8> {
+    let mut harmless = Vec::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        harmless.extend(chunk.valid().split_inclusive(['\r', '\u{feff}']).flat_map(|line| defuse(line).into_bytes()));
+        harmless.extend_from_slice(chunk.invalid());
+    }
+    harmless
 }

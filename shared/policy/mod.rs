@@ -14,6 +14,7 @@ mod orgs;
 pub mod publish;
 pub mod recipes;
 mod scope;
+mod secret_values;
 mod secrets;
 pub mod tests;
 #[doc(hidden)]
@@ -27,6 +28,8 @@ use serde::Deserialize;
 pub use file::parse_toml;
 pub use orgs::{Org, Remote};
 pub use scope::PermittedPath;
+#[doc(hidden)]
+pub use secret_values::SecretSearch;
 pub use secrets::SecretPaths;
 pub(crate) use secrets::gather_secret_patterns;
 
@@ -83,7 +86,7 @@ impl Policy {
         };
         let project = here.permit_dir(dir)?;
         let local = if project.root() == here.project.root() { here.local } else { file::read_project(&project)? };
-        Ok(Self { user: here.user, local, project })
+        Ok(Self { user: here.user, local, project }.hiding_nearby_values())
     }
 
     /// The policy for an agent working in `dir`, as its hooks are told.
@@ -92,12 +95,13 @@ impl Policy {
         // For a program that uses the library without `run`.
         redaction::also_redact(user.secrets.patterns());
         let project = Project::around(dir)?;
-        Ok(Self { user, local: file::read_project(&project)?, project })
+        Ok(Self { user, local: file::read_project(&project)?, project }.hiding_nearby_values())
     }
 
     /// The built-in layer alone, for a hook that must still guard when a policy file is broken.
     pub fn built_in_at(dir: &Path) -> Result<Self> {
-        Ok(Self { user: UserLayer::default(), local: ProjectLayer::default(), project: Project::around(dir)? })
+        Ok(Self { user: UserLayer::default(), local: ProjectLayer::default(), project: Project::around(dir)? }
+            .hiding_nearby_values())
     }
 
     /// The permit to work in this project.

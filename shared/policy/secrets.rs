@@ -15,7 +15,7 @@ static BUILT_IN: LazyLock<User> = LazyLock::new(|| {
 });
 
 /// `[secrets]` in the user's policy.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct User {
     paths: Vec<PathPattern>,
@@ -24,7 +24,7 @@ pub(super) struct User {
 }
 
 /// `[secrets]` in a project's policy.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Project {
     paths: Vec<PathPattern>,
@@ -51,7 +51,7 @@ fn sound_patterns(policy: &str) -> Vec<SecretPattern> {
     checked.map(|checked| checked.0).collect()
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "SecretPattern")]
 struct CheckedPattern(SecretPattern);
 
@@ -64,7 +64,7 @@ impl TryFrom<SecretPattern> for CheckedPattern {
 }
 
 /// A glob that matches at any depth and in any letter case, and covers what is below a folder.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
 struct PathPattern {
     written: String,
@@ -103,6 +103,31 @@ impl Policy {
     pub fn secret_paths(&self) -> SecretPaths<'_> {
         SecretPaths(self)
     }
+
+    pub(super) fn secret_layers(&self) -> Layers {
+        Layers { user: self.user.secrets.clone(), project: self.local.secrets.clone() }
+    }
+}
+
+/// The same paths, for work that outlives the policy.
+pub(super) struct Layers {
+    user: User,
+    project: Project,
+}
+
+impl Layers {
+    pub fn is_secret(&self, path: &Path) -> bool {
+        matching(&self.user, &self.project, path).is_some()
+    }
+}
+
+fn matching<'a>(user: &'a User, project: &'a Project, path: &Path) -> Option<&'a str> {
+    let lower = path.to_string_lossy().to_lowercase();
+    let first = |patterns: &'a [PathPattern]| patterns.iter().find(|pattern| pattern.covers(&lower));
+    // An exception lifts only the patterns of its own layer and the one before.
+    let built_in = || first(&BUILT_IN.paths).filter(|_| first(&BUILT_IN.except).is_none());
+    let trusted = first(&user.paths).or_else(built_in).filter(|_| first(&user.except).is_none());
+    trusted.or_else(|| first(&project.paths)).map(|pattern| pattern.written.as_str())
 }
 
 impl<'a> SecretPaths<'a> {
@@ -114,13 +139,7 @@ impl<'a> SecretPaths<'a> {
     /// The pattern that makes `path` a secret, if one does. Give the path relative to its project,
     /// or the folders above the project count too.
     pub fn matching(&self, path: &Path) -> Option<&'a str> {
-        let lower = path.to_string_lossy().to_lowercase();
-        let first = |patterns: &'a [PathPattern]| patterns.iter().find(|pattern| pattern.covers(&lower));
-        let (user, project) = (&self.0.user.secrets, &self.0.local.secrets);
-        // An exception lifts only the patterns of its own layer and the one before.
-        let built_in = || first(&BUILT_IN.paths).filter(|_| first(&BUILT_IN.except).is_none());
-        let trusted = first(&user.paths).or_else(built_in).filter(|_| first(&user.except).is_none());
-        trusted.or_else(|| first(&project.paths)).map(|pattern| pattern.written.as_str())
+        matching(&self.0.user.secrets, &self.0.local.secrets, path)
     }
 
     /// Whether the user's `except` names `path`.
@@ -153,10 +172,27 @@ mod tests {
     #[test]
     fn built_in_paths_match_at_any_depth_and_in_any_case() {
         let policy = policy("", "");
-        for path in [".env", "api/.ENV.local", "secrets/k", "a/secrets/b/c", "tls/server.key", ".aws/credentials"] {
+        for path in [
+            ".env",
+            ".env-prod",
+            ".env_backup",
+            "api/.ENV.local",
+            "secrets/k",
+            "a/secrets/b/c",
+            "tls/server.key",
+            ".aws/credentials",
+        ] {
             assert!(policy.secret_paths().is_secret(Path::new(path)), "{path}");
         }
-        for path in [".env.example", "src/env.rs", "src/secrets.rs", "src/secrets/mod.rs", "id_rsa.pub", "a.keymap"] {
+        for path in [
+            ".env.example",
+            ".env-sample",
+            "src/env.rs",
+            "src/secrets.rs",
+            "src/secrets/mod.rs",
+            "id_rsa.pub",
+            "a.keymap",
+        ] {
             assert!(!policy.secret_paths().is_secret(Path::new(path)), "{path}");
         }
     }

@@ -18,6 +18,7 @@ pub fn run(mut request: Run) -> Result<Exit> {
     let values = request.take_values()?;
     let output = Output::new(request.output, DEFAULT_BUDGET);
     let policy = Policy::load(None)?;
+    policy.hide_secret_values(curbs::policy::SecretSearch::Deep);
     let Some(name) = &request.recipe else {
         return output.print(&list::Recipes { recipes: listing(&policy)? });
     };

@@ -18,7 +18,7 @@ use crate::hooks;
 
 pub fn run(request: Uninstall) -> Result<Exit> {
     // A policy that does not load must not keep anyone from leaving.
-    let policy = Policy::built_in_at(&std::env::current_dir()?)?;
+    let policy = Policy::built_in_at(curbs::invocation::dir()?)?;
     let mut record = Record::load()?;
     let (mut plan, mut scopes) = (Plan::default(), Vec::new());
     for (scope, project) in [(Scope::Project, Some(policy.project().root())), (Scope::User, None)] {

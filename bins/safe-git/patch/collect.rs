@@ -81,7 +81,7 @@ pub struct Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(job: &Job<'a>, bases: &[PathBuf]) -> Self {
+    pub fn new(job: &'a Job<'a>, bases: &[PathBuf]) -> Self {
         let (files, summary) = Default::default();
         Self {
             scanner: Scanner::new(job, bases),
@@ -99,6 +99,11 @@ impl<'a> Collector<'a> {
 
     pub fn only_lines_with(self, sought: String) -> Self {
         Self { sought: Some(sought), ..self }
+    }
+
+    /// Says which commit the next patches belong to.
+    pub fn enter_commit(&mut self, id: &str) {
+        self.scanner.sides.commit = Some(id.to_owned());
     }
 
     /// Runs a git that prints one patch.

@@ -5,6 +5,7 @@ mod collect;
 mod layout;
 mod pages;
 mod scan;
+mod sides;
 
 pub use collect::{Collector, FileDiff};
 pub use layout::{Section, lay_out};

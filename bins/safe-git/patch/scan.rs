@@ -6,6 +6,7 @@ use curbs::files::without_dots;
 use curbs::policy::SecretPaths;
 use serde::Serialize;
 
+use super::sides::Sides;
 use crate::job::Job;
 use crate::text::unquote;
 
@@ -16,7 +17,7 @@ pub struct Secrets<'a> {
 }
 
 impl<'a> Secrets<'a> {
-    pub fn new(job: &Job<'a>, bases: &[PathBuf]) -> Self {
+    pub fn new(job: &'a Job<'a>, bases: &[PathBuf]) -> Self {
         let mut bases = [bases, &[PathBuf::new()]].concat();
         if job.request.has(&["--relative"]) {
             bases.push(job.repo.prefix().to_owned());
@@ -99,16 +100,18 @@ enum State {
 pub struct Scanner<'a> {
     pub file: Header,
     pub secrets: Secrets<'a>,
+    pub sides: Sides<'a>,
     state: State,
     has_prefixes: bool,
     has_marks: bool,
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(job: &Job<'a>, bases: &[PathBuf]) -> Self {
+    pub fn new(job: &'a Job<'a>, bases: &[PathBuf]) -> Self {
         Self {
             file: Header::default(),
             secrets: Secrets::new(job, bases),
+            sides: Sides::new(job),
             state: State::Outside,
             has_prefixes: !job.request.has(&["--no-prefix"]),
             has_marks: !job.request.has(&["--word-diff", "--word-diff-regex", "--graph"]),
@@ -162,6 +165,11 @@ impl<'a> Scanner<'a> {
         if part == Part::HunkStart && matches!(self.state, State::Header) {
             self.file.withheld = self.file.from.iter().chain([&self.file.path]).any(|path| self.secrets.contains(path));
         }
+        if part == Part::Header {
+            self.sides.read_header(line);
+        } else if part.is_contents() && !self.file.withheld && !matches!(state, State::Binary { .. }) {
+            self.sides.cover(line, &self.file, &self.secrets.bases);
+        }
         self.state = state;
         part
     }
@@ -177,6 +185,7 @@ impl<'a> Scanner<'a> {
         };
         self.file = Header { status, path, ..Header::default() };
         self.state = State::Header;
+        self.sides.start_file();
         true
     }
 

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use curbs::cli::safe_git::{Form, Verb};
 use curbs::git::{path_of, quoted};
 use curbs::output::words::some_of;
+use curbs::redaction::FileSecrets;
 use curbs::{Error, Exit};
 
 use super::Filter;
@@ -106,6 +107,7 @@ pub struct Patches<'a> {
     withheld: BTreeSet<PathBuf>,
     has_graph: bool,
     is_check: bool,
+    splits_words: bool,
     /// `--check` has just named a secret file, and will quote its line.
     quote_is_secret: bool,
     /// The last record was a line of a hunk up to a NUL in it.
@@ -114,7 +116,7 @@ pub struct Patches<'a> {
 }
 
 impl<'a> Patches<'a> {
-    pub fn new(job: &Job<'a>, bases: &[PathBuf]) -> Self {
+    pub fn new(job: &'a Job<'a>, bases: &[PathBuf]) -> Self {
         let request = job.request;
         let only_names = request.form() == Form::Exact
             && matches!(request.verb(), Verb::Diff | Verb::DiffFiles | Verb::DiffIndex | Verb::StashShow);
@@ -125,6 +127,7 @@ impl<'a> Patches<'a> {
             withheld: BTreeSet::new(),
             has_graph: request.has(&["--graph"]),
             is_check: request.has(&["--check"]),
+            splits_words: request.has(&["--word-diff-regex"]),
             quote_is_secret: false,
             in_line: false,
             saw_patch: false,
@@ -150,6 +153,8 @@ impl Filter for Patches<'_> {
         }
         if self.is_check && self.is_secret_quote(line) {
             return Ok(());
+        } else if self.is_check && line.starts_with(b"+") {
+            FileSecrets::presume_in(line);
         }
         let part = if self.in_line && !line.starts_with(b"diff --") { Part::Context } else { self.scanner.read(line) };
         self.in_line = part.is_contents() && record.ends_with(b"\0");
@@ -170,6 +175,14 @@ impl Filter for Patches<'_> {
             self.withheld.insert(file.path.clone());
             return Ok(());
         }
+        ensure!(
+            !(self.splits_words && self.scanner.sides.may_change_secret),
+            Error::refused(format!(
+                "stopped at {}, where this layout could show a secret in pieces",
+                quoted(&file.path)
+            ))
+            .hint("leave out --word-diff-regex")
+        );
         // Without marks, a message cannot be told from the patch before it.
         let is_message = part == Part::Other || !self.scanner.has_marks();
         match &mut self.messages {

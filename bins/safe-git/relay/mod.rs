@@ -116,7 +116,7 @@ impl<'a> Relay<'a> {
         let ended =
             source(&mut take).and_then(|ended| if ended.stopped { Ok(ended) } else { take(&[]).map(|_| ended) });
         // What came before a failure is still shown.
-        let mut written = out.finish()?;
+        let (mut written, is_defused) = out.finish_and_tell()?;
         let mut ended = ended?;
         let mut redactor = Redactor::default();
         let json = redactor.bytes(&json).into_owned();
@@ -124,9 +124,10 @@ impl<'a> Relay<'a> {
         filter.report_changes(&mut ended);
         if written.redacted > 0 {
             ended.notices.push(format!("{} replaced by [redacted]", count(written.redacted, "secret")));
-            if filter.is_original() {
-                ended.exit = Exit::Refused;
-            }
+        }
+        ended.notices.extend(is_defused.then(|| "a space was put into what GitHub Actions would obey".to_owned()));
+        if (written.redacted > 0 || is_defused) && filter.is_original() {
+            ended.exit = Exit::Refused;
         }
         Ok(Relayed { relay: self, ended, is_empty, written, json })
     }

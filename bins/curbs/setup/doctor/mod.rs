@@ -56,7 +56,7 @@ pub fn run(request: Doctor) -> Result<Exit> {
     checks.extend(failing.map(|failure| Check::problem("policy", failure, "mend the rule or its example")));
     let mut record =
         Record::load().inspect_err(|error| checks.push(Check::failure("files", error))).unwrap_or_default();
-    let place = Policy::built_in_at(&std::env::current_dir()?)?;
+    let place = Policy::built_in_at(curbs::invocation::dir()?)?;
     let root = place.project().root();
     let installs = [record.take(None), record.take(Some(root))];
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use curbs::git::{Entry, stdout_of};
 use curbs::output::Redactor;
+use curbs::redaction::FileSecrets;
 use git2::{MergeFileInput, MergeFileOptions};
 use serde::Serialize;
 
@@ -45,6 +46,7 @@ impl Region {
 
 /// The regions of `text`, which is a version of the file `entry`.
 pub fn read(job: &Job, entry: &Entry, text: &[u8]) -> Result<Vec<Region>> {
+    FileSecrets::of(text.to_vec()).learn();
     let mut regions = parse_regions(text);
     // Once a file is added, the index no longer has the base.
     if entry.is_conflicted() && regions.iter().any(|region| region.base.is_none()) {
@@ -79,6 +81,7 @@ fn add_context(regions: &mut [Region], text: &[u8]) {
 fn remerge(job: &Job, entry: &Entry) -> Result<Vec<Region>> {
     let base = if entry.xy == "AA" { Vec::new() } else { staged(job, 1, &entry.path)? };
     let texts = [base, staged(job, 2, &entry.path)?, staged(job, 3, &entry.path)?];
+    texts.iter().for_each(|text| FileSecrets::of(text.clone()).learn());
     let [base, ours, theirs] = texts.each_ref().map(|text| {
         let mut input = MergeFileInput::new();
         input.content(text);

@@ -1,5 +1,9 @@
 //! What counts as a secret, and what must not.
 
+mod fragments;
+mod known_values;
+mod rates;
+
 use curbs::output::{redact, secret_kind};
 
 use crate::support::Sandbox;
@@ -117,5 +121,23 @@ fn the_users_patterns_hold_in_every_command_and_under_a_broken_policy() {
     for broken in [format!("orgz = []\n{pattern}"), format!("{pattern}[oops\n")] {
         sandbox.policy(&broken);
         sandbox.run("curbs acme_0123abcd").expect(2).has("acme_[redacted]");
+    }
+}
+
+/// Characters that look random, and are the same on every run.
+#[derive(Default)]
+struct Noise(u64);
+
+impl Noise {
+    fn alphanumeric(&mut self, length: usize) -> String {
+        self.of("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", length)
+    }
+
+    fn of(&mut self, alphabet: &str, length: usize) -> String {
+        let mut next = || {
+            self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+            char::from(alphabet.as_bytes()[(self.0 >> 33) as usize % alphabet.len()])
+        };
+        (0..length).map(|_| next()).collect()
     }
 }
