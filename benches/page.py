@@ -8,6 +8,7 @@ TITLES = {
     "tests": "quiet-test",
     "ci": "fetch-ci",
     "aws": "safe-aws",
+    "secrets": "Redaction",
     "guard": "The guard",
     "skill": "The skill",
     "brief": "curbs brief",
