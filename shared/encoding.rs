@@ -11,6 +11,11 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     text
 }
 
+/// A stream as UTF-8: UTF-16 is decoded where a byte-order mark says so, and all else passes through.
+pub fn reader(bytes: impl std::io::Read) -> impl std::io::Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+}
+
 pub fn has_mark(text: &str) -> bool {
     text.starts_with(MARK)
 }

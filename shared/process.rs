@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "this is the one spawner")]
 
 mod confine;
+mod signals;
 mod strays;
 mod supervise;
 
@@ -17,6 +18,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 
 pub use confine::Confinement;
+#[doc(hidden)]
+pub use signals::StopSignals;
 
 use crate::Error;
 use crate::text::words;

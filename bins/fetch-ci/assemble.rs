@@ -12,7 +12,7 @@ use crate::logs::{self, SavedLogs};
 use crate::model::{Check, Job, Kind, Run, Selector, State};
 use crate::providers::{Gaps, Provider};
 use crate::watch::Found;
-use crate::{sources, verdict};
+use crate::{heading, reproduce, sources};
 
 /// What one failed job may cost, and what each further log adds to that.
 const REQUESTS: usize = 20;
@@ -41,12 +41,12 @@ pub fn bundle(
     dir: &DirFlag,
 ) -> Bundle {
     let (provider, subject) = (found.provider.as_ref(), &found.subject);
-    let mut gaps = found.gaps.clone();
+    let mut gaps = Gaps::default();
     let mut job_reader = JobReader { provider, saved_logs, gaps: &mut gaps, not_blamed: Vec::new(), logs_read: 0 };
     let mut examined_runs = read_runs(found, &mut job_reader);
     let JobReader { not_blamed, logs_read, .. } = job_reader;
     let max_requests = REQUESTS + REQUESTS_PER_LOG * logs_read.saturating_sub(1);
-    let mut outside = outside_failures(provider, &found.checks, &mut gaps);
+    let mut outside = outside_failures(provider, &found.subject.checks, &mut gaps);
 
     let mut changes = None;
     let with_failures = examined_runs
@@ -80,6 +80,10 @@ pub fn bundle(
     let mut failures: Vec<_> =
         examined_runs.iter_mut().flat_map(|examined| examined.failures.drain(..)).chain(outside).collect();
     failures.sort_by_key(|failure| !failure.kind.is_fault());
+    for failure in &mut failures {
+        let command = |arguments| format!("{} {arguments}", dir.follow_up("quiet-test")).trim_end().to_owned();
+        failure.reproduce = reproduce::arguments(failure).map(command);
+    }
     changes.iter_mut().for_each(|changes| put_named_first(changes, &reader.named, &failures));
     let jobs: Vec<_> = examined_runs.iter().flat_map(|examined| &examined.jobs).collect();
     let bundle = Bundle {
@@ -87,7 +91,7 @@ pub fn bundle(
         changes,
         unavailable: gaps,
         program: dir.follow_up("fetch-ci"),
-        ..verdict::heading(found, checkout, &jobs, &failures)
+        ..heading::heading(found, checkout, &jobs, &failures)
     };
     Bundle { failures: failures.into(), ..bundle }
 }
@@ -95,7 +99,7 @@ pub fn bundle(
 fn read_runs<'a>(found: &'a Found<'_>, job_reader: &mut JobReader<'_, '_>) -> Vec<ExaminedRun<'a>> {
     let focus = if let Selector::Job(id) = found.target.selector { Some(id) } else { None };
     let is_fine = |run: &&Run| matches!(run.state, State::Passed | State::Skipped) && focus.is_none();
-    let mut runs: Vec<_> = found.subject.runs.iter().filter(|run| !is_fine(run)).collect();
+    let mut runs: Vec<_> = found.verdict.runs.iter().filter(|run| !is_fine(run)).collect();
     runs.truncate(if focus.is_some() { 1 } else { usize::MAX });
     runs.sort_by_key(|run| run.state != State::Failed);
     let mut examined_runs = Vec::new();
@@ -103,20 +107,40 @@ fn read_runs<'a>(found: &'a Found<'_>, job_reader: &mut JobReader<'_, '_>) -> Ve
         let listed = job_reader.gaps.attempt(&format!("jobs of {}", run.name), found.provider.jobs(run));
         let attempts = listed.clone().unwrap_or_default();
         let in_question = |job: &&Job| focus.map_or(!job.replaced, |id| job.id == id);
-        let asked_for = |job: &Job| Job { allowed_to_fail: job.allowed_to_fail && focus.is_none(), ..job.clone() };
+        let asked_for =
+            |job: &Job| Job { allowed_to_fail: job.allowed_to_fail && focus.is_none(), ..job.as_it_will_end() };
         let jobs: Vec<_> = attempts.iter().filter(in_question).map(asked_for).collect();
         let failed_runs_left = runs[index..].iter().filter(|run| run.state == State::Failed).count();
         let mut failures = job_reader.failures(run, &jobs, failed_runs_left.max(1));
         failures.iter_mut().for_each(|failure| history::note_other_attempts(failure, &attempts));
+        // A job that was asked for by its id has its log saved, even if nothing is wrong with it.
+        if let Some(job) =
+            jobs.first().filter(|job| focus.is_some() && failures.is_empty() && job.state != State::Skipped)
+        {
+            let read = job_reader.read_log(run, job);
+            job_reader.gaps.attempt(&format!("log of {}", job.name), read);
+        }
         let is_explained =
             !failures.is_empty() || jobs.iter().any(fails_the_run) || (focus.is_some() && !jobs.is_empty());
-        let by_check = !jobs.is_empty() && found.checks.iter().any(|check| check.state == State::Failed);
+        let by_check = !jobs.is_empty() && found.subject.checks.iter().any(|check| check.state == State::Failed);
         if !is_explained && !by_check && listed.is_some() {
             failures.extend(of_whole_run(run, jobs.is_empty()));
         }
+        failures.iter_mut().for_each(|failure| failure.ran_for = ran_for(run));
         examined_runs.push(ExaminedRun { run, jobs, failures });
     }
     examined_runs
+}
+
+fn ran_for(run: &Run) -> Option<String> {
+    let branch = run.branch.as_deref().unwrap_or_default();
+    if run.event == "merge_group" {
+        Some("the merge queue".into())
+    } else if branch.starts_with("refs/merge-requests/") && branch.ends_with("/train") {
+        Some("the merge train".into())
+    } else {
+        run.is_of_other_branch.then(|| format!("this commit on {branch}"))
+    }
 }
 
 /// What is wrong with a run in which no job is to blame.
@@ -129,7 +153,7 @@ fn of_whole_run(run: &Run, has_no_jobs: bool) -> Option<Failure> {
         State::Cancelled => (Kind::Cancelled, "the run was cancelled"),
         State::Unapproved => (Kind::AwaitingApproval, "a maintainer must approve the run before it starts"),
         State::Waiting => (Kind::AwaitingApproval, "a person must approve or start a job before the run goes on"),
-        State::Passed | State::Skipped | State::Running => return None,
+        State::Passed | State::Skipped | State::Running | State::Incomplete => return None,
     };
     let reason = run.problem.clone().unwrap_or_else(|| reason.to_owned());
     Some(Failure {

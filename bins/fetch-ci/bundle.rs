@@ -1,6 +1,6 @@
 //! The answer to a fetch, and how it shrinks to fit a budget.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use curbs::failures::excerpt::{Excerpt, Line, Ranking};
 use curbs::output::{fit, sanitize, words};
@@ -12,6 +12,8 @@ use crate::providers::Gaps;
 
 /// The most bytes of one excerpt, whatever the budget. `fetch-ci log` has the rest.
 pub const LONGEST_EXCERPT: usize = 64 << 10;
+/// When a report gives the failed tests, the log only has to show what else went wrong.
+const EXCERPT_BESIDE_TESTS: usize = 500;
 
 #[derive(Clone, Default, Serialize)]
 pub struct Bundle {
@@ -27,7 +29,14 @@ pub struct Bundle {
     pub local_head: Option<String>,
     /// A few words on the whole, such as `1 of 3 jobs failed`.
     pub summary: String,
+    /// Why the evidence is not enough for a pass, whatever else is wrong.
+    pub incomplete: Vec<String>,
+    pub has_conflicts: bool,
+    /// The names of the runs and checks that passed.
+    pub passed: ShortList<String>,
     pub runs: ShortList<Run>,
+    #[serde(skip)]
+    pub has_several_workflows: bool,
     /// One for each cause.
     pub failures: ShortList<Failure>,
     /// Jobs that were cancelled because another failed.
@@ -91,17 +100,24 @@ pub struct Failure {
     /// Jobs that failed in the same step, and whose logs were not read.
     pub unread_jobs: ShortList<JobName>,
     pub url: Option<String>,
+    /// Set if the run is for another branch than the subject's, or for a merge queue.
+    pub ran_for: Option<String>,
     pub reason: Option<String>,
     pub step: Option<String>,
     pub command: Option<String>,
     pub seconds: Option<u64>,
     pub tests: ShortList<curbs::failures::Failure>,
+    /// The quiet-test command that runs those tests here.
+    pub reproduce: Option<String>,
     pub annotations: ShortList<Annotation>,
     pub excerpt: Option<Excerpt>,
     pub sources: ShortList<Source>,
     pub history: History,
     #[serde(skip)]
-    pub ranking: Option<Rc<Ranking>>,
+    pub ranking: Option<Arc<Ranking>>,
+    /// The budget has cut the excerpt short in favour of the tests, which are shown in brief.
+    #[serde(skip)]
+    pub is_brief: bool,
     /// The merge commit that the job checked out, if its log names one.
     #[serde(skip)]
     pub merge: Option<String>,
@@ -136,6 +152,8 @@ pub struct BaseResult {
 
 #[derive(Clone, Serialize)]
 pub struct Changes {
+    /// The workflow whose last green run this is.
+    pub workflow: String,
     pub green_run_id: u64,
     pub green_commit: String,
     pub green_branch: Option<String>,
@@ -155,6 +173,8 @@ impl Failure {
             jobs: ShortList::default(),
             unread_jobs: ShortList::default(),
             url: None,
+            ran_for: None,
+            reproduce: None,
             reason: None,
             step: None,
             command: None,
@@ -165,8 +185,14 @@ impl Failure {
             sources: ShortList::default(),
             history: History::default(),
             ranking: None,
+            is_brief: false,
             merge: None,
         }
+    }
+
+    /// Whether there are failed tests, and each says what went wrong.
+    pub fn is_told_by_tests(&self) -> bool {
+        self.tests.total > 0 && self.tests.items.iter().all(|test| !test.message.trim().is_empty())
     }
 }
 
@@ -188,10 +214,14 @@ impl Bundle {
         let share = allowance / bundle.failures.items.len().max(1);
         let share = if allowance == usize::MAX { allowance } else { share };
         for failure in &mut bundle.failures.items {
-            failure.excerpt = failure.ranking.as_ref().map(|ranking| ranking.excerpt(share.min(longest_excerpt)));
+            let is_told_by_tests = allowance < usize::MAX && failure.is_told_by_tests();
+            let longest = if is_told_by_tests { EXCERPT_BESIDE_TESTS } else { longest_excerpt };
+            failure.excerpt = failure.ranking.as_ref().map(|ranking| ranking.excerpt(share.min(longest)));
+            failure.is_brief = is_told_by_tests;
             trim.failure(failure, share);
         }
         trim.list(&mut bundle.runs, 1 + allowance / 1500);
+        trim.list(&mut bundle.passed, 1 + allowance / 500);
         trim.list(&mut bundle.not_blamed, allowance / 4000);
         trim.list(&mut bundle.allowed_to_fail, allowance / 4000);
         trim.list(&mut bundle.unfinished, allowance / 4000);

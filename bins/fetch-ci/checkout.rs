@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 use curbs::git::{self, Repo};
-use curbs::hosting;
-use curbs::policy::{Policy, Remote};
+use curbs::policy::Policy;
 
 use crate::model::{ChangedFile, Commit, Comparison, is_commit_id};
 use crate::providers::MAX_SOURCE_BYTES;
@@ -29,9 +28,13 @@ impl Checkout {
         &self.0
     }
 
-    /// The hosted remotes, starting with the one that `branch` is pushed to.
-    pub fn remotes(&self, branch: Option<&str>) -> Vec<(String, Remote)> {
-        hosting::remotes(&self.0, branch)
+    /// Whether a remote leads to a repository of this path, such as `acme/shop`.
+    pub fn has_remote(&self, path: &str) -> bool {
+        self.0
+            .remotes()
+            .iter()
+            .filter_map(|named| named.remote.as_ref())
+            .any(|remote| remote.path.eq_ignore_ascii_case(path))
     }
 
     /// The full id of a revision, if the clone has that commit.
@@ -44,11 +47,14 @@ impl Checkout {
         is_commit_id(commit) && self.commit(commit).is_some()
     }
 
-    /// Whether HEAD is on a remote's branch, as far as the clone knows.
-    pub fn head_is_pushed(&self) -> bool {
-        self.0
-            .read(["for-each-ref", "--count=1", "--points-at=HEAD", "refs/remotes"])
-            .is_ok_and(|refs| !refs.is_empty())
+    pub fn is_ancestor(&self, older: &str, newer: &str) -> bool {
+        self.0.ask(["merge-base", "--is-ancestor", older, newer]).is_ok_and(|answer| answer.is_some())
+    }
+
+    /// Whether a remote's branch of this name is at HEAD, as far as the clone knows.
+    pub fn head_is_pushed_to(&self, branch: &str) -> bool {
+        let names = self.0.ask(["for-each-ref", "--format=%(refname:lstrip=3)", "--points-at=HEAD", "refs/remotes"]);
+        names.ok().flatten().is_some_and(|names| names.lines().any(|name| name == branch))
     }
 
     /// The paths of a commit's regular files. Links and submodules are left out.

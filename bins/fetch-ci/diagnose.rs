@@ -1,6 +1,6 @@
 //! Reads the jobs that went wrong, and merges those with one cause.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use curbs::failures::excerpt::{Baseline, Clock, Clues, Log};
@@ -132,7 +132,7 @@ impl JobReader<'_, '_> {
         failure
     }
 
-    fn read_log(&mut self, run: &Run, job: &Job) -> Result<(Log, Clock)> {
+    pub fn read_log(&mut self, run: &Run, job: &Job) -> Result<(Log, Clock)> {
         let (log, clock) = self.saved_logs.read(job, self.provider.log(run, job)?, self.gaps)?;
         ensure!(log.total_lines() > 0, "it is empty: erased, or never written");
         if log.lines().any(|(_, text)| text.starts_with("Job's log exceeded limit of")) {
@@ -147,7 +147,7 @@ pub fn rank(failure: &mut Failure, job: &Job, log: &Log, clock: &Clock, green: O
     let window = job.step.as_ref().and_then(|step| clock.lines(step.started?, step.finished.or(job.finished)?));
     let ranking = log.rank(&Clues { green, window }, LONGEST_EXCERPT).step_only();
     failure.command.clone_from(&ranking.command);
-    failure.ranking = Some(Rc::new(ranking));
+    failure.ranking = Some(Arc::new(ranking));
 }
 
 /// Gives each test to the failure whose log names it or, failing that, whose job its report is named after.
@@ -186,7 +186,7 @@ pub fn fails_the_run(job: &Job) -> bool {
 }
 
 /// What the list of jobs alone says about one.
-fn outline(run: &Run, job: &Job) -> Failure {
+pub fn outline(run: &Run, job: &Job) -> Failure {
     let unstated = if job.state == State::Failed { Kind::Script } else { Kind::Cancelled };
     let step_time = job.step.as_ref().and_then(|step| between(step.started, step.finished));
     Failure {

@@ -101,6 +101,7 @@ impl<'a> OtherRuns<'a> {
         let patch =
             found.files.iter().find(|changed| Some(changed.path.as_str()) == file).and_then(|f| f.patch.as_ref());
         Some(Changes {
+            workflow: self.run.name.clone(),
             green_run_id: green.id,
             green_commit: green.commit.clone(),
             green_branch: green.branch.clone(),

@@ -39,7 +39,10 @@ impl<'p> SavedLogs<'p> {
     /// Reads a raw log, saving it on the way. A log that cannot be saved is still read.
     pub fn read(&mut self, job: &Job, raw: impl Read, gaps: &mut Gaps) -> Result<(Log, Clock)> {
         let name = file_name(job.id);
-        let mut file = Store::create(self.project, ci::AREA).and_then(|store| store.create_log(&name));
+        // Only a whole log may take the name, and the place of one that an earlier fetch saved.
+        let draft = format!("{name}.{}.part", std::process::id());
+        let store = || Store::create(self.project, ci::AREA);
+        let mut file = store().and_then(|store| store.create_log(&draft));
         let (mut log, mut raw) = (Log::new(LONGEST_EXCERPT), capped(raw));
         let clock = excerpt::tidy(&mut raw, |block| {
             log.push(block);
@@ -47,11 +50,17 @@ impl<'p> SavedLogs<'p> {
                 file.lines(block);
             }
         });
+        let is_whole = clock.is_ok() && log.total_lines() > 0;
+        let saved = file.and_then(|file| {
+            let finished = file.finish();
+            if is_whole && finished.is_ok() { store()?.rename(&draft, &name) } else { store()?.remove(&draft) }?;
+            Ok(finished?)
+        });
         let clock = clock.context("the download broke off")?;
         if raw.limit() == 0 {
             gaps.note(format!("the end of the log of {}: it is over {} MB", job.name, MAX_LOG_BYTES >> 20));
         }
-        if gaps.attempt("saving logs", file.and_then(|file| Ok(file.finish()?))).is_some() && log.total_lines() > 0 {
+        if gaps.attempt("saving logs", saved).is_some() && is_whole {
             let path = format!(".curbs/{}/{name}", ci::AREA);
             self.saved.push(SavedLog { job_id: job.id, job_name: job.name.clone(), path, lines: log.total_lines() });
         }

@@ -1,22 +1,29 @@
 //! Everything needed to diagnose a CI failure, in one call.
 //!
-//! [`target`] decides what to look at, and a [`providers::Provider`] fetches it. [`triage`] sorts
-//! the jobs, [`diagnose`] reads those to blame, and [`assemble`] adds [`history`], [`sources`] and the
-//! [`verdict`] to make a [`bundle::Bundle`], which [`render`] writes.
+//! [`target`] decides what to look at. [`evidence`] gathers what a [`providers::Provider`] knows
+//! about that commit, and [`verdict`] judges it. [`triage`] sorts the jobs, [`diagnose`] reads those
+//! to blame, and [`assemble`] adds [`history`] and [`sources`] to make a [`bundle::Bundle`], which
+//! [`render`] writes.
 
 mod assemble;
 mod bundle;
 mod checkout;
+mod ci_job;
 mod diagnose;
+mod evidence;
 mod excerpt;
+mod fetch;
+mod heading;
 mod history;
 mod http;
 mod logs;
 mod model;
+mod obstacle;
 mod out;
 mod places;
 mod providers;
 mod render;
+mod reproduce;
 mod search;
 mod sources;
 mod target;
@@ -25,21 +32,18 @@ mod verdict;
 mod watch;
 
 use std::process::ExitCode;
-use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::ensure;
 use clap::Parser;
-use curbs::cli::fetch_ci::{Action, Cli, Fetch};
-use curbs::output::{DEFAULT_BUDGET, Output, Progress};
+use curbs::Error;
+use curbs::cli::fetch_ci::{Action, CommandLine, Fetch};
+use curbs::output::{DEFAULT_BUDGET, Output};
 use curbs::policy::Policy;
-use curbs::{Error, Exit};
-
-use crate::checkout::Checkout;
-use crate::logs::SavedLogs;
 
 fn main() -> ExitCode {
     curbs::run(|| {
-        let cli = Cli::try_parse()?;
+        let line = CommandLine::try_parse()?;
+        let cli = &line.cli;
         let unused = Fetch { timeout: cli.fetch.timeout, ..Fetch::default() };
         ensure!(
             cli.action.is_none() || cli.fetch == unused,
@@ -49,31 +53,9 @@ fn main() -> ExitCode {
         policy.hide_secret_values(curbs::policy::SecretSearch::Deep);
         let output = Output::new(cli.output, DEFAULT_BUDGET);
         match &cli.action {
-            None => fetch(&cli, &policy, output),
+            None => fetch::run(line, policy, output),
             Some(Action::Log(request)) => search::run(request, &cli.dir, &policy, output),
             Some(Action::Excerpt(request)) => excerpt::run(request, &policy, output),
         }
     })
-}
-
-fn fetch(cli: &Cli, policy: &Policy, output: Output) -> Result<Exit> {
-    let request = &cli.fetch;
-    let folder = request.out.as_deref().map(|dir| out::Folder::permit(policy, dir)).transpose()?;
-    let checkout = Checkout::find(policy);
-    let targets = target::resolve(request, policy, &checkout)?;
-    let checkout = checkout.ok().flatten();
-
-    let progress = Progress::start("looking for the run");
-    let wait = request.timeout.filter(|_| request.wait).map(|seconds| Duration::from_secs(seconds.into()));
-    let found = watch::find(policy, targets, checkout.as_ref(), wait, &progress)?;
-    progress.set("reading the logs");
-    let mut saved_logs = SavedLogs::new(policy.project());
-    let mut bundle = assemble::bundle(&found, policy, checkout.as_ref(), &mut saved_logs, &cli.dir);
-    saved_logs.close(&mut bundle);
-    drop(progress);
-
-    if let Some(folder) = folder {
-        folder.write(&bundle, policy, output.budget())?;
-    }
-    output.print(&bundle.fitted(output.budget(), &|bundle| output.size(bundle)))
 }

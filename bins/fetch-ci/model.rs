@@ -6,6 +6,8 @@ use std::time::Duration;
 use jiff::Timestamp;
 use serde::Serialize;
 
+pub use crate::obstacle::Obstacle;
+
 /// What to look at within a repository.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Selector {
@@ -37,13 +39,39 @@ impl fmt::Display for Selector {
     }
 }
 
-/// What a selector leads to: a commit and its runs.
+/// What a selector leads to: a commit, and all the evidence about it.
 #[derive(Clone, Debug, Default)]
 pub struct Subject {
     pub commit: String,
     pub branch: Option<String>,
     pub pull_request: Option<PullRequest>,
+    /// Whether that pull request is open, and at this commit.
+    pub is_pull_request_head: bool,
+    pub has_conflicts: bool,
+    /// Every run, also those that others have replaced.
     pub runs: Vec<Run>,
+    pub checks: Vec<Check>,
+    /// The names of the checks that a merge needs, and of all jobs and checks that have reported.
+    pub required_checks: Vec<String>,
+    pub reported_checks: Vec<String>,
+    pub obstacles: Vec<Obstacle>,
+}
+
+impl Subject {
+    pub fn add_obstacle(&mut self, obstacle: Obstacle) {
+        if !self.obstacles.contains(&obstacle) {
+            self.obstacles.push(obstacle);
+        }
+    }
+
+    /// Conflicts keep the runs of `event` from starting, unless those came first.
+    pub fn set_conflicts(&mut self, event: &str) {
+        self.has_conflicts = true;
+        let has_run = |run: &Run| run.event == event && !run.is_of_other_branch && run.state != State::Skipped;
+        if !self.runs.iter().any(has_run) {
+            self.obstacles.insert(0, Obstacle::Conflicts);
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -67,6 +95,22 @@ pub enum State {
     Waiting,
     /// Not started, and never will be unless a person approves.
     Unapproved,
+    /// Only of a verdict: nothing is known to be wrong, but the evidence is not enough for a pass.
+    Incomplete,
+}
+
+/// What a run has to do with the commit that it is filed under, going by what started it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// It builds or tests that commit.
+    #[default]
+    Tests,
+    /// A labeler, a schedule, a deployment: its failure counts, but its pass does not vouch for the code.
+    Side,
+    /// It only holds the statuses that other services report.
+    OtherService,
+    /// It answers a comment or an issue, and is filed under whichever commit was the newest.
+    Unrelated,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -137,6 +181,42 @@ pub struct Run {
     /// What the provider says is wrong with its definition.
     #[serde(skip)]
     pub problem: Option<String>,
+    /// What started it, in the provider's word.
+    #[serde(skip)]
+    pub event: String,
+    #[serde(skip)]
+    pub role: Role,
+    /// When its latest attempt began.
+    #[serde(skip)]
+    pub started: Timestamp,
+    /// The open pull requests from its branch, if it ran for one of them.
+    #[serde(skip)]
+    pub pull_requests: Vec<u64>,
+    /// The commit is on another branch or pull request too, and the run is for that.
+    #[serde(skip)]
+    pub is_of_other_branch: bool,
+    /// Known only where the verdict turns on them.
+    #[serde(skip)]
+    pub job_results: Option<Vec<JobResult>>,
+}
+
+impl Run {
+    /// Sorts runs from the oldest to the newest.
+    pub fn order(&self) -> (Timestamp, u64) {
+        (self.started, self.id)
+    }
+
+    /// Its state, except that a run has failed if one of its jobs did before it was cancelled.
+    pub fn outcome(&self) -> State {
+        let has_failed_job = self.job_results.iter().flatten().any(|job| job.state == State::Failed);
+        if self.state == State::Cancelled && has_failed_job { State::Failed } else { self.state }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct JobResult {
+    pub name: String,
+    pub state: State,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -157,6 +237,8 @@ pub struct Job {
     pub finished: Option<Timestamp>,
     /// The step that failed or was cut off.
     pub step: Option<Step>,
+    /// It is still running, but one of its steps has failed.
+    pub is_failing: bool,
     /// The check that holds its annotations.
     pub check: Option<u64>,
 }
@@ -176,10 +258,13 @@ pub struct Step {
 }
 
 impl Job {
-    /// The name without its matrix values: `test` for `test (linux, 3.12)`, `test: [a]` and `test 2/8`.
     pub fn family(&self) -> &str {
-        let name = self.name.split(['(', '[']).next().unwrap_or_default();
-        name.trim_end_matches(|c: char| c.is_ascii_digit() || " /:-".contains(c))
+        family(&self.name)
+    }
+
+    /// The job, as failed if it is bound to fail.
+    pub fn as_it_will_end(&self) -> Self {
+        Self { state: if self.is_failing { State::Failed } else { self.state }, ..self.clone() }
     }
 
     /// The words of its name, in lower case: matrix values, mostly.
@@ -193,18 +278,25 @@ impl Job {
     }
 }
 
+/// A job's name without its matrix values: `test` for `test (linux, 3.12)`, `test: [a]` and `test 2/8`.
+pub fn family(name: &str) -> &str {
+    let name = name.split(['(', '[']).next().unwrap_or_default();
+    name.trim_end_matches(|c: char| c.is_ascii_digit() || " /:-".contains(c))
+}
+
 pub fn between(start: Option<Timestamp>, end: Option<Timestamp>) -> Option<Duration> {
     end?.duration_since(start?).try_into().ok()
 }
 
 /// A status that another service reported on the commit.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Check {
     pub name: String,
     pub state: State,
     pub summary: Option<String>,
     pub url: Option<String>,
     pub id: Option<u64>,
+    pub updated: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -9,7 +9,7 @@ use curbs::output::{Output, Page, Report, defuse, sanitize, words};
 use serde::Serialize;
 
 use crate::bundle::{Bundle, Changes, Failure, History, JobName, ShortList, Source};
-use crate::model::{State, short};
+use crate::model::{Obstacle, State, short};
 
 const LONGEST_NAME: usize = 200;
 
@@ -54,13 +54,19 @@ impl Report for Bundle {
         }
         if self.verdict == State::Running && !words::arguments_without_budget().contains(&"--wait".to_owned()) {
             page.next_step(format!("next: {}", words::rerun_adding(&["--wait"])));
+        } else if self.has_conflicts && self.failures.total == 0 {
+            page.next_step("next: merge or rebase the base branch, resolve the conflicts and push");
         } else if let Some(job) = self.failures.items.iter().find_map(|failure| failure.unread_jobs.items.first()) {
             page.next_step(format!("next: {} {} reads one of the unread jobs", self.program, self.job_target(job)));
         }
     }
 
     fn exit(&self) -> Exit {
-        if matches!(self.verdict, State::Running | State::Waiting) { Exit::Running } else { Exit::Done }
+        match self.verdict {
+            State::Running | State::Waiting => Exit::Running,
+            State::Incomplete => Exit::NoAnswer,
+            _ => Exit::Done,
+        }
     }
 }
 
@@ -89,6 +95,7 @@ pub fn verdict(bundle: &Bundle) -> String {
         State::Cancelled => "CANCELLED",
         State::Skipped => "SKIPPED",
         State::Running => "RUNNING",
+        State::Incomplete => "INCOMPLETE",
         State::Waiting | State::Unapproved => "WAITING",
     };
     let branch = bundle.branch.as_ref().map(|branch| format!(" {}", inline(branch))).unwrap_or_default();
@@ -105,7 +112,13 @@ fn heading(bundle: &Bundle) -> Vec<String> {
     let mut lines = vec![verdict(bundle)];
     lines.extend(bundle.url.as_deref().map(inline));
     lines.extend(bundle.local_head.as_ref().map(|head| format!("local HEAD is another commit, {}", short(head))));
+    let in_summary = usize::from(bundle.verdict == State::Incomplete);
+    lines.extend(bundle.incomplete.iter().skip(in_summary).map(|why| format!("incomplete: {why}")));
+    if bundle.has_conflicts && !bundle.incomplete.contains(&Obstacle::Conflicts.to_string()) {
+        lines.push("the pull request has conflicts".into());
+    }
     if bundle.verdict == State::Passed {
+        lines.extend(bundle.logs.items.iter().map(|log| format!("its log: {} log {}", bundle.program, log.job_id)));
         lines.extend(gaps(bundle));
     } else {
         lines.extend(bundle.title.as_ref().map(|title| format!("commit: {}", inline(title))));
@@ -131,7 +144,7 @@ fn sections(bundle: &Bundle) -> Vec<Section> {
         names("unfinished", &bundle.unfinished, String::clone),
     ];
     sections.push(section("Other jobs", others.into_iter().flatten().collect()));
-    sections.push(section("Changes", bundle.changes.iter().flat_map(changes).collect()));
+    sections.push(section("Changes", bundle.changes.iter().flat_map(|found| changes(found, bundle)).collect()));
     sections.push(section("Unavailable", gaps(bundle).filter(|_| bundle.verdict != State::Passed).collect()));
     sections.retain(|section| !section.lines.is_empty());
     sections
@@ -156,6 +169,16 @@ fn failure(failure: &Failure, bundle: &Bundle) -> Vec<String> {
         Some(job) => format!("== {name} / {} (job {}): {kind}", inline(&job.name), job.id),
         None => format!("== {name}: {kind}"),
     }];
+    if let Some(purpose) = &failure.ran_for {
+        lines.push(format!("ran for {}: {}", inline(purpose), inline(failure.url.as_deref().unwrap_or_default())));
+    }
+    if failure.tests.total > 0 {
+        let detail = if failure.is_brief { Detail::Brief } else { Detail::Full };
+        let tests = Output::new(OutputFlags::default(), 0).text(&Tests(&failure.tests.items, detail));
+        lines.push(indented(&format!("{}:\n{tests}", words::count(failure.tests.total, "failed test"))));
+        lines.extend(more(&failure.tests).map(|more| format!("  {more}")));
+    }
+    lines.extend(failure.reproduce.as_ref().map(|command| format!("reproduce: {command}")));
     let alike =
         ShortList { total: failure.jobs.total.saturating_sub(1), items: failure.jobs.items.iter().skip(1).collect() };
     lines.extend(names("same cause", &alike, |job| job.name.clone()));
@@ -171,11 +194,6 @@ fn failure(failure: &Failure, bundle: &Bundle) -> Vec<String> {
         (None, time) => time.map(|time| format!("ran for {time}")),
     });
     lines.extend(failure.command.as_ref().map(|command| format!("command: {}", indented(command))));
-    if failure.tests.total > 0 {
-        let tests = Output::new(OutputFlags::default(), 0).text(&Tests(&failure.tests.items));
-        lines.push(indented(&format!("{}:\n{tests}", words::count(failure.tests.total, "failed test"))));
-        lines.extend(more(&failure.tests).map(|more| format!("  {more}")));
-    }
     for annotation in &failure.annotations.items {
         let line = annotation.line.map(|line| format!(":{line}")).unwrap_or_default();
         let place = annotation.path.as_ref().map(|path| format!("{}{line}: ", inline(path))).unwrap_or_default();
@@ -188,16 +206,16 @@ fn failure(failure: &Failure, bundle: &Bundle) -> Vec<String> {
     }
     lines.extend(failure.sources.items.iter().flat_map(source));
     lines.extend(more(&failure.sources).map(|more| format!("source: {more}")));
-    lines.extend(history(&failure.history));
+    lines.extend(history(&failure.history, &of_workflow(&failure.name, bundle)));
     lines
 }
 
 #[derive(Serialize)]
-struct Tests<'a>(&'a [failures::Failure]);
+struct Tests<'a>(&'a [failures::Failure], #[serde(skip)] Detail);
 
 impl Report for Tests<'_> {
     fn render(&self, page: &mut Page) {
-        failures::render(page, self.0, Detail::Full, "");
+        failures::render(page, self.0, self.1, &self.whole());
     }
 }
 
@@ -211,9 +229,15 @@ fn source(source: &Source) -> Vec<String> {
     [format!("source {}{place} at {}:", inline(&source.path), short(&source.commit))].into_iter().chain(lines).collect()
 }
 
-fn history(history: &History) -> impl Iterator<Item = String> {
+/// Says which workflow a line is about, if there is more than one.
+fn of_workflow(name: &str, bundle: &Bundle) -> String {
+    if bundle.has_several_workflows { format!(" of {}", inline(name)) } else { String::new() }
+}
+
+fn history(history: &History, of_workflow: &str) -> impl Iterator<Item = String> + use<> {
     let flaky = history.passed_on_this_commit.as_ref();
-    let flaky = flaky.map(|run| format!("history: passed on this same commit in {run}, so it may be flaky"));
+    let flaky =
+        flaky.map(|run| format!("history{of_workflow}: passed on this same commit in {run}, so it may be flaky"));
     let base = history.base.as_ref().map(|base| {
         let result = match base.state {
             Some(State::Passed) => "passes",
@@ -221,15 +245,21 @@ fn history(history: &History) -> impl Iterator<Item = String> {
             Some(State::Cancelled) => "was cancelled",
             _ => "did not run",
         };
-        format!("history: {result} on {} (run {} at {})", inline(&base.branch), base.run_id, short(&base.commit))
+        format!(
+            "history{of_workflow}: {result} on {} (run {} at {})",
+            inline(&base.branch),
+            base.run_id,
+            short(&base.commit)
+        )
     });
     flaky.into_iter().chain(base)
 }
 
-fn changes(changes: &Changes) -> Vec<String> {
+fn changes(changes: &Changes, bundle: &Bundle) -> Vec<String> {
     let branch = changes.green_branch.as_ref().map(|branch| format!(" on {}", inline(branch))).unwrap_or_default();
     let mut lines = vec![format!(
-        "since the last green run ({}{branch} at {}{}): {}, {}",
+        "since the last green run{} ({}{branch} at {}{}): {}, {}",
+        of_workflow(&changes.workflow, bundle),
         changes.green_run_id,
         short(&changes.green_commit),
         if changes.diverged { ", which is not an ancestor" } else { "" },

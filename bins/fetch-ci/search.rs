@@ -115,7 +115,7 @@ fn choose(project: &Project, wanted: Option<&str>) -> Result<SavedLog> {
     let hint = format!("the saved logs are {}", names.join(", "));
     match (&found[..], wanted) {
         _ if saved.is_empty() => {
-            bail!(Error::no_answer("the last fetch saved no log").hint("run `fetch-ci` on a red run first"))
+            bail!(Error::no_answer("the last fetch saved no log").hint("`fetch-ci --job ID` saves any job's log"))
         }
         ([only], _) | ([only, ..], None) => Ok((*only).clone()),
         ([], _) => bail!(Error::usage("no saved log has that name").hint(hint)),

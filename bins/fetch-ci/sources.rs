@@ -17,6 +17,7 @@ use crate::places::{self, Files};
 use crate::providers::{Gaps, Provider};
 
 const MAX_PLACES: usize = 5;
+const MAX_PLACES_BESIDE_TESTS: usize = 3;
 const CONTEXT: usize = 3;
 const WORKFLOW_LINES: usize = 60;
 const LONGEST_LINE: usize = 200;
@@ -51,6 +52,7 @@ impl Reader<'_> {
         }
         let commit = failure.merge.clone().unwrap_or_else(|| run.commit.clone());
         let files = self.files(run, &commit);
+        let max_places = if failure.is_told_by_tests() { MAX_PLACES_BESIDE_TESTS } else { MAX_PLACES };
         let mut tried = 0;
         for (path, line) in
             places.iter().filter_map(|(path, line)| Some((files.resolve(path, &run.repository)?, *line)))
@@ -58,7 +60,7 @@ impl Reader<'_> {
             let covers =
                 |source: &Source| source.path == path && source.line.is_some_and(|at| at.abs_diff(line) <= CONTEXT);
             let is_link = !files.complete && self.checkout.is_some_and(|local| local.is_link(&path));
-            if tried < MAX_PLACES && !is_link && !failure.sources.items.iter().any(covers) {
+            if tried < max_places && !is_link && !failure.sources.items.iter().any(covers) {
                 tried += 1;
                 let could_ask = self.has_requests_left();
                 let source = self.tested_source(run, &commit, &path, line, gaps);
@@ -66,7 +68,7 @@ impl Reader<'_> {
                 let was_guess = !files.complete && source.as_ref().is_err_and(|e| crate::http::status(e) == Some(404));
                 // Having run out of requests is said once.
                 if source.is_err() && !could_ask {
-                    tried = MAX_PLACES;
+                    tried = max_places;
                 }
                 if !was_guess || (tried == 1 && path.contains('/')) {
                     gaps.attempt(&format!("source of {path}"), source)

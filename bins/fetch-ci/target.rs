@@ -1,66 +1,86 @@
 //! Decides which repository and run the user means.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, bail};
+use curbs::Error;
 use curbs::cli::fetch_ci::Fetch;
-use curbs::policy::ci::{CiRepository, Service};
+use curbs::hosting::{self, Pushed};
+use curbs::policy::ci::CiRepository;
 use curbs::policy::{Policy, Remote};
-use curbs::{Error, files, hosting};
 
 use crate::checkout::Checkout;
+use crate::ci_job::CiJob;
 use crate::model::Selector;
 
 pub struct Target {
     pub permit: CiRepository,
     pub selector: Selector,
-    /// Whether it follows the local branch, so that a run for HEAD may be about to appear.
-    pub is_current_branch: bool,
-    /// Whether this process is one of the run's jobs, which cannot finish before we do.
+    /// The run that this process is a job of, which cannot finish before we do.
+    pub host_run: Option<u64>,
+    /// Whether that is the run which the selector names.
     pub is_own_run: bool,
-}
-
-impl Target {
-    fn new(permit: CiRepository, selector: Selector) -> Self {
-        Self { permit, selector, is_current_branch: false, is_own_run: false }
-    }
 }
 
 /// The places to look, in order. A clone that cannot be read matters only if it is needed.
 pub fn resolve(request: &Fetch, policy: &Policy, checkout: &Result<Option<Checkout>>) -> Result<Vec<Target>> {
+    let local = checkout.as_ref().ok().and_then(Option::as_ref);
+    let branch = local.and_then(|local| local.branch().ok().flatten());
+    let job = match (&request.target, &request.repo) {
+        (None, None) => CiJob::detect(policy, branch.as_deref())?,
+        _ => None,
+    };
+    let host_run = job.as_ref().and_then(|job| job.own_run);
+    let target = |(permit, selector)| {
+        let is_own_run = matches!(selector, Selector::Run { id, .. } if Some(id) == host_run);
+        Target { permit, selector, host_run, is_own_run }
+    };
+    Ok(places(request, policy, checkout, job)?.into_iter().map(target).collect())
+}
+
+type Place = (CiRepository, Selector);
+
+fn places(
+    request: &Fetch,
+    policy: &Policy,
+    checkout: &Result<Option<Checkout>>,
+    job: Option<CiJob>,
+) -> Result<Vec<Place>> {
     if let Some(url) = &request.target {
         let (remote, selector) = parse_url(url)?;
-        return Ok(vec![Target::new(policy.permit_ci(&remote)?, selector)]);
+        return Ok(vec![(policy.permit_ci(&remote)?, selector)]);
     }
     let local = checkout.as_ref().ok().and_then(Option::as_ref);
-    let chosen = chosen(request, local);
-    let named = request
-        .repo
-        .as_deref()
-        .map(|name| hosting::named_repository(name, policy, local.map(Checkout::repo)))
-        .transpose()?;
-    let job = CiJob::detect(policy, named.is_none())?;
-    if let (None, Some(CiJob { permit, run: Some((selector, is_own_run)) })) = (&chosen, &job) {
-        return Ok(vec![Target { is_own_run: *is_own_run, ..Target::new(permit.clone(), selector.clone()) }]);
-    }
-    let permit = named.or(job.map(|job| job.permit));
+    let named = request.repo.as_deref().map(|name| hosting::named_repository(name, policy, local.map(Checkout::repo)));
+    let (of_job, subject_of_job) = job.map(|job| (job.permit, job.subject)).unzip();
+    let permit = named.transpose()?.or(of_job);
+    let chosen = chosen(request, local).or(subject_of_job.flatten());
     if let (Some(permit), Some(selector)) = (&permit, &chosen) {
-        return Ok(vec![Target::new(permit.clone(), selector.clone())]);
+        return Ok(vec![(permit.clone(), selector.clone())]);
     }
     let local = checkout.as_ref().map_err(Error::flatten)?.as_ref().ok_or_else(|| {
         Error::usage("not in a git repository").hint("give a URL, or --repo with --run, --pr, --branch or --commit")
     })?;
-    let is_current_branch = chosen.is_none();
-    let selector = match (chosen, local.branch()?) {
+    let branch = if chosen.is_some() { request.branch.clone() } else { local.branch()? };
+    let remotes = hosting::remotes(local.repo(), policy, branch.as_deref());
+    let selector = match (chosen, &branch) {
         (Some(selector), _) => selector,
-        (None, Some(branch)) => Selector::Branch(branch),
         (None, None) => Selector::Commit(local.head().context("the repository has no commit")?),
+        (None, Some(branch)) => match hosting::pushed(local.repo(), policy, branch) {
+            Pushed::Branch(name) => Selector::Branch(name),
+            Pushed::PullRequest(number) => Selector::PullRequest(number),
+            Pushed::ForkBranch { fork, branch } if remotes.first().is_some_and(|(_, own)| own.path == fork.path) => {
+                Selector::Branch(branch)
+            }
+            Pushed::ForkBranch { fork, branch } => Selector::ForkBranch { owner: owner_of(&fork), branch },
+        },
     };
-    let targets = match permit {
-        Some(permit) => vec![Target::new(permit, selector)],
-        None => from_remotes(selector, policy, local)?,
-    };
-    Ok(targets.into_iter().map(|target| Target { is_current_branch, ..target }).collect())
+    match permit {
+        Some(permit) => Ok(vec![(permit, selector)]),
+        None => on_remotes(selector, policy, &remotes),
+    }
+}
+
+fn owner_of(remote: &Remote) -> String {
+    remote.path.split('/').next().unwrap_or_default().to_owned()
 }
 
 fn chosen(request: &Fetch, local: Option<&Checkout>) -> Option<Selector> {
@@ -75,62 +95,24 @@ fn chosen(request: &Fetch, local: Option<&Checkout>) -> Option<Selector> {
         .or(request.commit.as_ref().map(commit))
 }
 
-/// In a fork's clone, pull requests and their runs belong to the remote called `upstream`.
-fn from_remotes(selector: Selector, policy: &Policy, local: &Checkout) -> Result<Vec<Target>> {
-    let branch = if let Selector::Branch(branch) = &selector { Some(branch.as_str()) } else { None };
-    let remotes = local.remotes(branch);
-    let Some((_, own)) = remotes.first() else {
+/// A fork's pull requests, and their runs, belong to the remote called `upstream` or else `origin`.
+fn on_remotes(selector: Selector, policy: &Policy, remotes: &[(String, Remote)]) -> Result<Vec<Place>> {
+    let Some(((_, own), others)) = remotes.split_first() else {
         bail!(Error::usage("the repository has no remote on a CI host").hint("name one with --repo OWNER/NAME"));
     };
-    let permitted = |(name, remote): &(String, Remote)| Some((name == "upstream", policy.permit_ci(remote).ok()?));
-    let mut permits: Vec<_> = remotes.iter().filter_map(permitted).collect();
-    let upstream = permits.iter().skip(1).find(|(is_upstream, _)| *is_upstream).map(|(_, permit)| permit.clone());
-    let first = if permits.is_empty() { policy.permit_ci(own)? } else { permits.swap_remove(0).1 };
-    let upstream = upstream.or_else(|| (!own.path.ends_with(first.path())).then(|| first.clone()));
-    let there = match branch {
-        Some(branch) => {
-            let owner = own.path.split('/').next().unwrap_or_default().to_owned();
-            Selector::ForkBranch { owner, branch: branch.to_owned() }
-        }
-        None => selector.clone(),
-    };
-    Ok(upstream
-        .map(|upstream| Target::new(upstream, there))
-        .into_iter()
-        .chain([Target::new(first, selector)])
-        .collect())
-}
-
-/// What a CI system tells the jobs that it runs.
-struct CiJob {
-    permit: CiRepository,
-    /// The run in question, and whether we are part of it.
-    run: Option<(Selector, bool)>,
-}
-
-impl CiJob {
-    fn detect(policy: &Policy, wanted: bool) -> Result<Option<Self>> {
-        let variable = |name: &str| std::env::var(name).ok().filter(|value| wanted && !value.is_empty());
-        let own = |name| Some((Selector::Run { id: variable(name)?.parse().ok()?, attempt: None }, true));
-        if let Some(path) = variable("GITHUB_REPOSITORY") {
-            let is_observer = variable("GITHUB_EVENT_NAME").is_none_or(|event| event == "workflow_run");
-            let observed = variable("GITHUB_EVENT_PATH").filter(|_| is_observer).map(|path| observed_run(&path));
-            let run = observed.transpose()?.flatten().map(|run| (run, false)).or_else(|| own("GITHUB_RUN_ID"));
-            return Ok(Some(Self { permit: policy.permit_ci_path(Some(Service::GitHub), &path)?, run }));
-        }
-        let Some(path) = variable("CI_PROJECT_PATH").or_else(|| variable("CI_PROJECT_ID")) else { return Ok(None) };
-        Ok(Some(Self { permit: policy.permit_ci_path(Some(Service::GitLab), &path)?, run: own("CI_PIPELINE_ID") }))
+    let permitted = |(_, remote): &(String, Remote)| policy.permit_ci(remote).ok();
+    let called = |wanted: &str| others.iter().filter(|(name, _)| name == wanted).find_map(permitted);
+    let own_permit = policy.permit_ci(own);
+    let mut base = called("upstream").or_else(|| called("origin"));
+    if own_permit.is_err() {
+        base = base.or_else(|| others.iter().find_map(permitted));
     }
-}
-
-/// The run that a `workflow_run` event is about. `GITHUB_RUN_ID` is then only the observer's.
-fn observed_run(path: &str) -> Result<Option<Selector>> {
-    const MAX_EVENT: u64 = 32 << 20;
-    let text = files::read_text(Path::new(path), MAX_EVENT)?.context("GITHUB_EVENT_PATH names no file")?;
-    let event: serde_json::Value = serde_json::from_str(&text).context("GITHUB_EVENT_PATH is not JSON")?;
-    let run = &event["workflow_run"];
-    let attempt = run["run_attempt"].as_u64().and_then(|attempt| attempt.try_into().ok());
-    Ok(run["id"].as_u64().map(|id| Selector::Run { id, attempt }))
+    let Some(base) = base else { return Ok(vec![(own_permit?, selector)]) };
+    let in_base = match &selector {
+        Selector::Branch(branch) => Selector::ForkBranch { owner: owner_of(own), branch: branch.clone() },
+        other => other.clone(),
+    };
+    Ok(vec![(base.clone(), in_base), (own_permit.unwrap_or(base), selector)])
 }
 
 fn parse_url(url: &str) -> Result<(Remote, Selector)> {

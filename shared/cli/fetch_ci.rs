@@ -10,7 +10,8 @@ use super::{DirFlag, OutputFlags};
 /// Everything needed to diagnose a CI failure, in one call
 ///
 /// With no target: the current branch's pull request or latest run or, inside CI, the run in
-/// question. Exits 0 for any finished run, red or green, and 5 for one that has not finished.
+/// question. Exits 0 for any finished run, red or green, 5 for one that has not finished, and 4 if
+/// nothing is red but the evidence for a pass is incomplete.
 #[derive(Parser)]
 #[command(
     name = "fetch-ci",
@@ -34,6 +35,19 @@ pub struct Cli {
 
     #[command(flatten)]
     pub dir: DirFlag,
+}
+
+// The whole command line. `Cli` is released, so it cannot gain fields.
+#[doc(hidden)]
+#[derive(Parser)]
+#[command(name = "fetch-ci")]
+pub struct CommandLine {
+    #[command(flatten)]
+    pub cli: Cli,
+
+    /// Stop waiting as soon as a job or check has failed
+    #[arg(long, requires = "wait")]
+    pub fail_fast: bool,
 }
 
 #[derive(Args, Debug, Default, PartialEq)]
@@ -132,5 +146,5 @@ fn line_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
 }
 
 pub fn command() -> clap::Command {
-    Cli::command()
+    CommandLine::command()
 }

@@ -4,11 +4,13 @@
 //! `--repo` argument to that permit, and from the permit to a token.
 
 mod origin;
+mod pushed;
 mod token;
 
 use anyhow::Result;
 
 pub use origin::Origin;
+pub use pushed::{Pushed, pushed};
 pub use token::{Token, advice};
 
 use crate::git::Repo;
@@ -16,12 +18,12 @@ use crate::policy::ci::CiRepository;
 use crate::policy::{Policy, Remote};
 
 /// A clone's hosted remotes by name: the one that `branch` is pushed to, then `origin`, then the others.
-pub fn remotes(repo: &Repo, branch: Option<&str>) -> Vec<(String, Remote)> {
+pub fn remotes(repo: &Repo, policy: &Policy, branch: Option<&str>) -> Vec<(String, Remote)> {
     let setting = |key: &str| repo.config().get(&format!("branch.{}.{key}", branch?));
     let pushed_to = setting("pushremote").or(repo.config().get("remote.pushdefault")).or(setting("remote"));
     let mut remotes = Vec::new();
     for named in repo.remotes() {
-        if let Some(remote) = named.remote {
+        if let Some(remote) = policy.remote_at(&named.url) {
             remotes.push((named.name, web_address(remote, &named.url)));
         }
     }
@@ -38,22 +40,14 @@ pub fn named_repository(name: &str, policy: &Policy, clone: Option<&Repo>) -> Re
     if let Some(remote) = with_host.or_else(|| Remote::parse(name)) {
         return policy.permit_ci(&remote);
     }
-    let remotes = clone.map(|repo| remotes(repo, None)).unwrap_or_default();
+    let remotes = clone.map(|repo| remotes(repo, policy, None)).unwrap_or_default();
     match remotes.iter().find_map(|(_, remote)| policy.permit_ci(remote).ok()) {
         Some(known) => policy.permit_ci_beside(&known, name),
         None => policy.permit_ci_path(None, name),
     }
 }
 
-/// An ssh remote says nothing of the web server's port, and the public hosts take ssh under other names.
+/// An ssh remote says nothing of the web server's port.
 fn web_address(remote: Remote, url: &str) -> Remote {
-    if url.to_ascii_lowercase().starts_with("http") {
-        return remote;
-    }
-    let host = match remote.host.as_str() {
-        "ssh.github.com" => "github.com".to_owned(),
-        "altssh.gitlab.com" => "gitlab.com".to_owned(),
-        _ => remote.host,
-    };
-    Remote { host, port: None, path: remote.path }
+    if url.to_ascii_lowercase().starts_with("http") { remote } else { Remote { port: None, ..remote } }
 }

@@ -24,6 +24,14 @@ impl Origin {
         read().context("the server pointed to something that is not a plain http(s) URL")
     }
 
+    /// The name or address, without a port or brackets.
+    pub fn host(&self) -> &str {
+        match self.address.strip_prefix('[') {
+            Some(bracketed) => bracketed.split(']').next().unwrap_or_default(),
+            None => self.address.split(':').next().unwrap_or_default(),
+        }
+    }
+
     pub fn url(&self, path: &str) -> String {
         format!("{}://{}{path}", if self.secure { "https" } else { "http" }, self.address)
     }

@@ -185,7 +185,7 @@ impl Policy {
         let names: Vec<_> = hosts.iter().map(|host| host.sites[0].location.to_string()).collect();
         let host = Remote { path: String::new(), ..remote.clone() };
         Err(Error::refused(format!("{host} is not a trusted CI host ({})", names.join(", ")))
-            .hint("ask the user to add it to `[[ci.hosts]]` in the curbs policy; for an ssh alias, give --repo")
+            .hint("ask the user to add it to `[[ci.hosts]]` in the curbs policy")
             .into())
     }
 
@@ -200,6 +200,11 @@ impl Policy {
     pub fn permit_ci_beside(&self, known: &CiRepository, path: &str) -> Result<CiRepository> {
         let site = &known.host.sites[0].location;
         self.permit_on(&known.host, path.strip_prefix(&format!("{}/", site.path)).unwrap_or(path))
+    }
+
+    pub(super) fn is_ci_host(&self, name: &str) -> bool {
+        self.ci_hosts()
+            .is_ok_and(|hosts| hosts.iter().flat_map(|host| &host.sites).any(|site| site.location.host == name))
     }
 
     fn permit_on(&self, host: &Host, path: &str) -> Result<CiRepository> {

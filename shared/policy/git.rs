@@ -141,7 +141,7 @@ impl Policy {
     }
 
     fn check_url(&self, url: &str) -> Result<Remote> {
-        let Some(remote) = Remote::parse(url) else {
+        let Some(remote) = self.remote_at(url) else {
             bail!(
                 Error::refused(format!("{url} is not an https, ssh or git URL within `orgs`"))
                     .hint("use a remote that is hosted in one of them")

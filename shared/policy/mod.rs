@@ -16,6 +16,7 @@ pub mod recipes;
 mod scope;
 mod secret_values;
 mod secrets;
+mod ssh_config;
 pub mod tests;
 #[doc(hidden)]
 pub mod undo;

@@ -110,6 +110,17 @@ impl Policy {
         !self.user.orgs.is_empty() || !self.local.orgs.is_empty()
     }
 
+    /// Where a git URL leads. Over ssh, a host that the user's policy does not name may be an alias.
+    #[doc(hidden)]
+    pub fn remote_at(&self, url: &str) -> Option<Remote> {
+        let remote = Remote::parse(url)?;
+        let is_ssh = url.split_once("://").is_none_or(|(scheme, _)| scheme.to_ascii_lowercase().contains("ssh"));
+        if !is_ssh || self.user.orgs.iter().any(|org| org.0.host == remote.host) || self.is_ci_host(&remote.host) {
+            return Some(remote);
+        }
+        Some(Remote { host: super::ssh_config::real_host(&remote.host), ..remote })
+    }
+
     /// Refuses a repository that lies outside the `orgs` of a layer that sets them.
     pub fn check_org(&self, remote: &Remote) -> Result<()> {
         for (orgs, file) in [(&self.user.orgs, "the curbs policy"), (&self.local.orgs, super::PROJECT_FILE)] {

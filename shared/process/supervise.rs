@@ -69,7 +69,7 @@ impl Watch {
                 return Ok(Ending::Stopped);
             } else if let Some(status) = group.child.try_wait()? {
                 break Ending::Exited(status);
-            } else if self.interruptible && self.signals.caught.load(Ordering::Relaxed) {
+            } else if self.interruptible && self.was_interrupted() {
                 break Ending::Interrupted;
             } else if started.elapsed() >= deadline {
                 break Ending::TimedOut;
@@ -91,6 +91,10 @@ impl Watch {
             reads += 1;
         }
         Ok(ending)
+    }
+
+    pub(super) fn was_interrupted(&self) -> bool {
+        self.signals.caught.load(Ordering::Relaxed)
     }
 
     fn count_children(&self, change: isize) {

@@ -67,6 +67,12 @@ impl Store {
         self.new_file(name).map(LogFile::new)
     }
 
+    /// Puts a finished file in place of any old one, in one step.
+    #[doc(hidden)]
+    pub fn rename(&self, from: &str, to: &str) -> Result<()> {
+        fs::renameat(&self.dir, plain(from)?, &self.dir, plain(to)?).with_context(|| self.cannot("replace", to))
+    }
+
     /// Starts a new file in place of any old one. Write only sanitized text to it.
     pub fn create_file(&self, name: &str) -> Result<File> {
         self.new_file(name)

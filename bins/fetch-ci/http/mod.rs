@@ -1,9 +1,13 @@
 //! GET requests to one API. The token goes to that API's origin and nowhere else.
 
+mod agents;
+mod proxy;
+
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::fmt;
 use std::io::Read;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,9 +18,10 @@ use curbs::policy::ci::CiRepository;
 use curbs::{Error, debug};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::de::DeserializeOwned;
+use ureq::Body;
 use ureq::http::Response;
-use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Body};
+
+use self::agents::{Agents, Download};
 
 const MAX_JSON: u64 = 64 << 20;
 /// The most pages of 100 jobs or checks that are read of one list.
@@ -63,7 +68,7 @@ struct Document {
 }
 
 pub struct Client {
-    agent: Agent,
+    agents: Agents,
     api: String,
     origin: Origin,
     token: Option<Token>,
@@ -73,27 +78,17 @@ pub struct Client {
     retry_time: Cell<Duration>,
     /// Why nothing more is asked of the API.
     rate_limited: RefCell<Option<Error>>,
+    /// How many requests have run into a timeout.
+    timeouts: Cell<usize>,
+    /// After one download has stalled, no other is tried: each would take as long to fail.
+    has_stalled: Rc<Cell<bool>>,
 }
 
 impl Client {
     /// `headers` go with every request to the API.
     pub fn new(permit: &CiRepository, token: Option<Token>, headers: &'static [(&str, &str)]) -> Result<Self> {
-        #[expect(deprecated, reason = "the provider with post-quantum key exchange takes minutes to build")]
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-        let config = Agent::config_builder()
-            .tls_config(tls.build())
-            .user_agent(concat!("fetch-ci/", env!("CARGO_PKG_VERSION")))
-            .http_status_as_error(false)
-            .max_redirects(0)
-            .timeout_resolve(Some(Duration::from_secs(15)))
-            .timeout_connect(Some(Duration::from_secs(15)))
-            .timeout_recv_response(Some(Duration::from_secs(30)))
-            .timeout_per_read(Some(Duration::from_secs(30)))
-            .timeout_global(Some(Duration::from_secs(300)));
         Ok(Self {
-            agent: config.build().into(),
+            agents: Agents::default(),
             api: permit.api().to_owned(),
             origin: Origin::of(permit.api())?,
             token,
@@ -102,6 +97,8 @@ impl Client {
             requests: Cell::new(0),
             retry_time: Cell::new(RETRY_TIME),
             rate_limited: RefCell::default(),
+            timeouts: Cell::new(0),
+            has_stalled: Rc::default(),
         })
     }
 
@@ -118,6 +115,7 @@ impl Client {
     pub fn refresh(&self, retry_time: Duration) {
         self.documents.borrow_mut().values_mut().for_each(|document| document.fresh = false);
         self.requests.set(0);
+        self.rate_limited.take();
         self.retry_time.set(retry_time.max(RETRY_TIME));
     }
 
@@ -158,8 +156,11 @@ impl Client {
 
     /// The body of a log, artifact or file, wherever the API redirects to.
     pub fn download(&self, path: &str, accept: Option<&str>) -> Result<Box<dyn Read>> {
-        let response = self.follow(&format!("{}{path}", self.api), accept.map(|accept| ("accept", accept)))?;
-        Ok(Box::new(response.into_body().into_reader()))
+        ensure!(!self.has_stalled.get(), "not tried, since another download has stalled");
+        let timeouts = self.timeouts.get();
+        let response = self.follow(&format!("{}{path}", self.api), accept.map(|accept| ("accept", accept)));
+        self.has_stalled.set(self.timeouts.get() > timeouts);
+        Ok(Box::new(Download { body: response?.into_body().into_reader(), has_stalled: Rc::clone(&self.has_stalled) }))
     }
 
     fn document(&self, url: &str) -> Result<Document> {
@@ -219,7 +220,7 @@ impl Client {
             bail!(error);
         }
         for tries in 1.. {
-            let mut request = self.agent.get(url);
+            let mut request = self.agents.for_origin(origin)?.get(url);
             if trusted {
                 let usual = self.headers.iter().copied().filter(|(name, _)| extra.is_none_or(|(own, _)| own != *name));
                 for (name, value) in usual.chain(extra).chain(self.token.as_ref().map(Token::header)) {
@@ -231,6 +232,9 @@ impl Client {
             debug::request(|| format!("GET {}", if trusted { url.to_owned() } else { origin.url("/…") }));
             let backoff = Duration::from_millis(250 << tries);
             let reply = request.call();
+            if matches!(reply, Err(ureq::Error::Timeout(_))) {
+                self.timeouts.set(self.timeouts.get() + 1);
+            }
             let api_answered = trusted && reply.is_ok();
             let (error, pause) = match reply {
                 Ok(response) if response.status().as_u16() < 400 => return Ok(response),

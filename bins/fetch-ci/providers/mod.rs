@@ -12,22 +12,27 @@ use curbs::policy::Policy;
 use curbs::policy::ci::{CiRepository, Service};
 
 use crate::http::{self, Client};
-use crate::model::{Annotation, Check, Comparison, Job, ReportedTest, Run, Selector, Subject};
+use crate::model::{Annotation, Comparison, Job, Obstacle, ReportedTest, Run, Selector, Subject};
 
 pub const MAX_SOURCE_BYTES: u64 = 2 << 20;
 
 pub trait Provider {
     fn client(&self) -> &Client;
 
-    /// The commit that `selector` leads to, with the latest run of each workflow. `None` if a
-    /// branch has no run at all.
+    /// The commit that `selector` leads to, with all of its runs. `None` if a branch has no run at all.
     fn find(&self, selector: &Selector) -> Result<Option<Subject>>;
 
     /// A run's jobs, from every attempt.
     fn jobs(&self, run: &Run) -> Result<Vec<Job>>;
 
-    /// What other services reported on the subject's commit.
-    fn outside_checks(&self, subject: &Subject, gaps: &mut Gaps) -> Vec<Check>;
+    /// Adds the runs that the subject's runs have triggered.
+    fn add_downstream(&self, _: &mut Subject) {}
+
+    /// Adds what other services reported on the subject's commit.
+    fn add_outside_checks(&self, subject: &mut Subject);
+
+    /// Adds what else the subject's pull request must pass: required checks, and a merge queue's runs.
+    fn add_merge_conditions(&self, _: &mut Subject) {}
 
     fn annotations(&self, check: u64) -> Result<Vec<Annotation>>;
 
@@ -89,6 +94,22 @@ fn optional<T>(result: Result<T>) -> Result<Option<T>> {
         Err(error) if matches!(http::status(&error), Some(403 | 404 | 422)) => Ok(None),
         other => other.map(Some),
     }
+}
+
+/// `None` for an answer of "not found". Any other failure leaves open what is there.
+fn absent_as_none<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if http::status(&error) == Some(404) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// Evidence that could not be read. `permission` is what a token needs for it.
+fn unread(what: &str, permission: &str, error: &anyhow::Error) -> Obstacle {
+    let is_forbidden = matches!(http::status(error), Some(401 | 403));
+    let level = if permission.starts_with("read") { "" } else { ": read" };
+    let needs = if is_forbidden { format!(", which takes `{permission}{level}`") } else { String::new() };
+    Obstacle::Unread(format!("{what}{needs}: {error:#}"))
 }
 
 /// A log needs a token even where the run does not.

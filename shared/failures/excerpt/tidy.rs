@@ -50,7 +50,7 @@ impl Clock {
 pub fn tidy(raw: impl Read, mut each: impl FnMut(&str)) -> io::Result<Clock> {
     let (mut clock, mut redactor) = (Clock::default(), Redactor::default());
     let (mut block, mut pending, mut number) = (String::new(), PendingLine::default(), 0);
-    Lines::new(LONGEST_LINE).read(raw, |line| {
+    Lines::new(LONGEST_LINE).read(crate::encoding::reader(raw), |line| {
         number += 1;
         // GitHub repeats the byte order mark every 2 MiB.
         let line = encoding::bytes_without_mark(line);

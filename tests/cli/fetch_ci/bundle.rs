@@ -74,7 +74,7 @@ fn a_script_that_prints_a_runners_phrase_is_still_a_script() {
 }
 
 #[test]
-fn fail_fast_casualties_are_not_blamed() {
+fn jobs_that_fail_fast_stopped_are_not_blamed() {
     let mock = Mock::github();
     let mut jobs: Vec<_> = (300..555).map(|id| job(id, &format!("test ({id})"), "cancelled")).collect();
     jobs.push(job(201, "test (linux)", "failure"));
@@ -144,6 +144,33 @@ fn history_tells_a_flake_and_a_broken_base() {
 }
 
 #[test]
+fn with_two_workflows_each_line_of_history_names_its_own() {
+    let mock = Mock::github();
+    let lint = with(mock.run(21, "success"), json!({ "name": "Lint", "workflow_id": 6 }));
+    mock.runs(&[lint, mock.run(20, "failure"), with(mock.run(10, "success"), json!({ "head_sha": mock.green }))]);
+    mock.fetch("").has("history of CI: passes on main").has("since the last green run of CI (10");
+}
+
+#[test]
+fn known_tests_come_first_with_a_short_excerpt_and_the_command_that_runs_them() {
+    let mock = Mock::github();
+    let names = ["test_total", "test_empty", "test_tax"];
+    let source: String = (0..40).map(|n| format!("        price_{n} = look_up(item_{n}, currency)\n")).collect();
+    let traces = names
+        .map(|name| format!("____ {name} ____\n{source}E   assert 4 == 5\ntests/test_cart.py:9: AssertionError\n"));
+    let summary = names.map(|name| format!("FAILED tests/test_cart.py::{name} - assert 4 == 5\n"));
+    mock.log(201, &(traces.concat() + &summary.concat()));
+    let case =
+        |name| format!("<testcase classname='tests.test_cart' name='{name}'><failure message='no {name}'/></testcase>");
+    mock.artifact(format!("<testsuite>{}</testsuite>", names.map(case).concat()).into());
+    let ids = names.map(|name| format!("tests/test_cart.py::{name}")).join(" ");
+    let outcome =
+        mock.fetch("").expect(0).has("script failure\n3 failed tests:").has(&format!("reproduce: quiet-test {ids}\n"));
+    assert!(outcome.stdout.len() < 1600, "{}", outcome.stdout);
+    mock.fetch("--budget 0").has("price_20 = look_up");
+}
+
+#[test]
 fn the_green_log_sets_aside_errors_that_are_always_there() {
     let mock = Mock::github();
     let word = |n: usize| format!("{}{}", char::from(b'a' + (n % 26) as u8), char::from(b'a' + (n / 26) as u8));
@@ -166,6 +193,7 @@ fn parts_that_are_forbidden_take_a_line_each() {
         );
     }
     let outcome = mock.fetch("").expect(0).has("assert 4 == 5").has("the token needs checks=read");
+    let outcome = outcome.has("incomplete: could not read pull requests");
     assert_eq!(outcome.stdout.matches("unavailable: ").count(), 3, "{}", outcome.stdout);
 }
 
@@ -178,7 +206,8 @@ fn waiting_polls_with_etags_until_the_end_or_the_timeout() {
         vec![running.clone(), Reply::new(304, ""), Reply::json(200, &mock.run(20, "failure"))],
     );
     mock.fetch("--run 20 --wait").expect(0).has("FAIL");
-    assert_eq!(mock.api.requests()[1].header("if-none-match"), Some("\"one\""));
+    let second_poll = mock.api.requests().into_iter().filter(|request| request.path().ends_with("/runs/20")).nth(1);
+    assert_eq!(second_poll.unwrap().header("if-none-match"), Some("\"one\""));
     mock.reply("/actions/runs/20", running);
     mock.fetch("--run 20 --wait --timeout 1").expect(5).has("RUNNING");
 }

@@ -222,6 +222,11 @@ impl Drop for Mock {
         assert!(!self.blobs.requests().iter().any(has_token), "a token went to the other origin");
         if self.base.starts_with("/repos") {
             super::check_against_description(&self.exchanges.lock().unwrap());
+            return;
+        }
+        for exchange in self.exchanges.lock().unwrap().iter() {
+            let (target, status) = (exchange["target"].as_str().unwrap(), exchange["status"].as_u64().unwrap());
+            assert_eq!(super::gitlab_api::faults(target, status, &exchange["body"]), [""; 0], "{target}");
         }
     }
 }

@@ -97,3 +97,88 @@ fn a_proxy_is_used() {
     assert_eq!((proxy.requests().len(), mock.requests()), (1, 0));
     mock.command("--run 20").env("HTTP_PROXY", &proxy.url).env("NO_PROXY", "127.0.0.1").run().expect(0);
 }
+
+#[test]
+fn a_branch_is_looked_for_under_the_name_that_it_was_pushed_with() {
+    let mock = Mock::github();
+    mock.json("/pulls?head=acme%3Aann%2Ffix", json!([mock.pull("ann/fix")]));
+    mock.runs(&[with(mock.run(20, "failure"), json!({ "head_branch": "ann/fix" }))]);
+    let sh = |script: &str| drop(mock.sandbox.sh(script));
+    // It only began on main.
+    sh("git update-ref refs/remotes/origin/main HEAD~; git checkout -qb fix; git branch -qu origin/main");
+    mock.fetch("").expect(4).has("no CI run for branch fix");
+    sh("git update-ref refs/remotes/origin/ann/fix HEAD");
+    mock.fetch("").expect(0).has("FAIL acme/shop ann/fix (#7)");
+    sh("git branch -qu origin/ann/fix; git commit -q --allow-empty -m unpushed");
+    mock.fetch("").expect(0).has("FAIL acme/shop ann/fix (#7)");
+}
+
+#[test]
+fn a_forks_pull_request_is_found_after_each_way_of_checking_it_out() {
+    let mock = Mock::github();
+    let fork = json!({ "event": "pull_request", "head_repository": { "id": 2, "full_name": "guest/shop" } });
+    mock.runs(&[with(mock.run(20, "failure"), fork)]);
+    mock.json("/pulls?head=guest%3Amain", json!([mock.pull("main")]));
+    mock.json("/pulls/7", mock.pull("main"));
+    mock.sandbox.sh("git checkout -qb theirs");
+    for (before, remote, merge) in [
+        ("true", "https://github.com/guest/shop.git", "refs/heads/main"),
+        ("true", "origin", "refs/pull/7/head"),
+        ("git remote add guest git@github.com:guest/shop", "guest", "refs/heads/main"),
+    ] {
+        mock.sandbox
+            .sh(&format!("{before}; git config branch.theirs.remote {remote}; git config branch.theirs.merge {merge}"));
+        mock.fetch("").expect(0).has("FAIL acme/shop main (#7)");
+    }
+}
+
+#[test]
+fn an_ssh_alias_is_the_host_that_the_users_config_gives_it() {
+    let mock = Mock::github();
+    mock.sandbox.policy("orgs = ['github.com/acme']");
+    mock.sandbox.write(
+        "../.ssh/config",
+        "Include conf.d/*\nHost elsewhere\n  HostName evil.test\nMatch host unsure exec true\n  HostName evil.test\n\
+         Host github.com-* unsure elsewhere !github.com-not\r\n  hostname=\"GitHub.com\" # work\n",
+    );
+    mock.sandbox.write("../.ssh/conf.d/work", "Host work\n\tHostName ssh.github.com\n");
+    for (url, exit) in [
+        ("git@work:acme/shop.git", 0),
+        ("git@github.com-work:acme/shop.git", 0),
+        ("ssh://git@ssh.github.com:443/acme/shop.git", 0),
+        ("git@work:other/shop.git", 3),
+        ("https://work/acme/shop.git", 3),
+        ("git@github.com-not:acme/shop.git", 3),
+        ("git@elsewhere:acme/shop.git", 3),
+        ("git@unsure:acme/shop.git", 3),
+    ] {
+        mock.sandbox.sh(&format!("git remote set-url origin {url}"));
+        assert_eq!([mock.fetch("").code, mock.sandbox.run("safe-git status").code], [exit; 2], "{url}");
+    }
+}
+
+#[test]
+fn a_step_of_the_failed_job_names_the_step_that_failed() {
+    let mock = Mock::github();
+    mock.runs(&[mock.run(20, "in_progress")]);
+    mock.jobs(20, &[with(job(201, "test", "failure"), json!({ "status": "in_progress", "conclusion": null }))]);
+    let inside = mock.command("--wait").env("GITHUB_REPOSITORY", "acme/shop").env("GITHUB_RUN_ID", "20");
+    let outcome = inside.env("GITHUB_EVENT_NAME", "push").run().expect(5).has("1 of 1 job failed so far");
+    outcome.has("step: Run the tests").has("only once the job has ended");
+}
+
+#[test]
+fn an_agent_that_a_comment_started_is_told_of_the_branch() {
+    let mock = Mock::github();
+    let own = with(mock.run(30, "in_progress"), json!({ "event": "pull_request_review_comment", "workflow_id": 9 }));
+    mock.runs(&[own, mock.run(20, "failure")]);
+    mock.json("/pulls/7", mock.pull("main"));
+    let on_pull = json!({ "issue": { "number": 7, "pull_request": {} }, "repository": { "default_branch": "main" } });
+    for (event, said) in
+        [(json!({ "issue": { "number": 3 } }), "FAIL acme/shop main at"), (on_pull, "FAIL acme/shop main (#7)")]
+    {
+        let event = mock.sandbox.write("../event.json", event.to_string());
+        let inside = mock.command("--wait").env("GITHUB_REPOSITORY", "acme/shop").env("GITHUB_RUN_ID", "30");
+        inside.env("GITHUB_EVENT_NAME", "issue_comment").env("GITHUB_EVENT_PATH", event).run().expect(0).has(said);
+    }
+}

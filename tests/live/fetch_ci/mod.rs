@@ -1,5 +1,7 @@
 //! The mock of GitHub against GitHub's own description of its API, and the action against actionlint.
 
+#[path = "../../cli/fetch_ci/gitlab_api.rs"]
+mod gitlab_api;
 #[path = "../../cli/fetch_ci/mock.rs"]
 mod mock;
 #[path = "../../cli/fetch_ci/reports.rs"]

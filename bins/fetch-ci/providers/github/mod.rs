@@ -1,5 +1,6 @@
 //! GitHub Actions, on github.com, ghe.com and Enterprise Server.
 
+mod checks;
 mod find;
 mod wire;
 
@@ -16,7 +17,7 @@ use serde::de::DeserializeOwned;
 use super::archive::{self, MAX_ARCHIVE_BYTES};
 use super::{Branch, Gaps, MAX_SOURCE_BYTES, Provider, download_log, has_earlier_green};
 use crate::http::{self, Client, encode, read_up_to};
-use crate::model::{Annotation, Check, Comparison, Job, ReportedTest, Run, Selector, Subject};
+use crate::model::{Annotation, Comparison, Job, ReportedTest, Run, Selector, Subject};
 
 const HEADERS: &[(&str, &str)] = &[("accept", "application/vnd.github+json"), ("x-github-api-version", "2022-11-28")];
 const MAX_ARTIFACTS: usize = 6;
@@ -74,16 +75,12 @@ impl Provider for GitHub<'_> {
         Ok(jobs)
     }
 
-    fn outside_checks(&self, subject: &Subject, gaps: &mut Gaps) -> Vec<Check> {
-        let commit = encode(&subject.commit);
-        let checks =
-            self.list(&format!("/commits/{commit}/check-runs?filter=latest&per_page=100"), |page: wire::CheckRuns| {
-                page.check_runs.into_iter().filter(|check| !check.is_job()).map(wire::CheckRun::into_model).collect()
-            });
-        let statuses = self.list(&format!("/commits/{commit}/status?per_page=100"), |page: wire::Statuses| {
-            page.statuses.into_iter().map(wire::Status::into_model).collect()
-        });
-        [checks, statuses].into_iter().filter_map(|found| gaps.attempt("outside checks", found)).flatten().collect()
+    fn add_outside_checks(&self, subject: &mut Subject) {
+        self.add_checks(subject);
+    }
+
+    fn add_merge_conditions(&self, subject: &mut Subject) {
+        self.add_conditions(subject);
     }
 
     fn annotations(&self, check: u64) -> Result<Vec<Annotation>> {
@@ -93,6 +90,7 @@ impl Provider for GitHub<'_> {
     }
 
     fn log(&self, _: &Run, job: &Job) -> Result<Box<dyn Read>> {
+        ensure!(!job.is_failing, "GitHub serves it only once the job has ended");
         let log = download_log(&self.client, &self.permit, &format!("{}/actions/jobs/{}/logs", self.base, job.id));
         log.map_err(|error| match http::status(&error) {
             // The message that comes with it is "Server Error".

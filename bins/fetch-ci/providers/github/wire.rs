@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use crate::model::{self, Kind, State, first_line};
+use crate::model::{self, Kind, Role, State, first_line};
 
 #[derive(Deserialize)]
 pub struct Runs {
@@ -30,6 +30,7 @@ pub struct Run {
     run_attempt: Option<u32>,
     #[serde(default)]
     pub created_at: Timestamp,
+    run_started_at: Option<Timestamp>,
     #[serde(default)]
     html_url: String,
 }
@@ -48,11 +49,50 @@ pub struct Repository {
 }
 
 impl Run {
+    /// An event that we do not know can fail a commit, but cannot pass it.
+    pub fn role(&self) -> Role {
+        match self.event.as_str() {
+            "push" | "pull_request" | "merge_group" | "workflow_dispatch" | "workflow_call" | "" => Role::Tests,
+            "issue_comment"
+            | "issues"
+            | "discussion"
+            | "discussion_comment"
+            | "label"
+            | "milestone"
+            | "fork"
+            | "watch"
+            | "gollum"
+            | "public"
+            | "delete"
+            | "branch_protection_rule" => Role::Unrelated,
+            _ => Role::Side,
+        }
+    }
+
+    pub fn is_for_pull(&self) -> bool {
+        self.event.starts_with("pull_request")
+    }
+
+    /// The id of the repository that its branch is in.
+    pub fn source(&self) -> Option<u64> {
+        self.head_repository.as_ref()?.id
+    }
+
+    /// The open pull requests from its branch. GitHub lists all that share its commit.
+    pub fn pulls(&self) -> impl Iterator<Item = &Pull> {
+        self.pull_requests.iter().flatten().filter(|pull| Some(&pull.head.branch) == self.head_branch.as_ref())
+    }
+
+    /// The pull requests that it may have run for.
+    pub fn pull_numbers(&self) -> Vec<u64> {
+        self.pulls().filter(|_| self.is_for_pull()).map(|pull| pull.number).collect()
+    }
+
     /// A deleted fork leaves a pull request's run with no head repository.
     pub fn is_from_fork(&self) -> bool {
         match (&self.repository, &self.head_repository) {
             (Some(own), Some(head)) => own.id != head.id || own.full_name != head.full_name,
-            _ => self.event.starts_with("pull_request") && self.repository.is_some(),
+            _ => self.is_for_pull() && self.repository.is_some(),
         }
     }
 
@@ -69,11 +109,15 @@ impl Run {
             commit: self.head_sha.clone(),
             title: self.head_commit.as_ref().map(|commit| first_line(&commit.message)),
             branch: self.head_branch.clone(),
-            source: self.head_repository.as_ref().and_then(|head| head.id),
+            source: self.source(),
             workflow: self.workflow_id,
             file,
             created: self.created_at,
-            problem: None,
+            started: self.run_started_at.unwrap_or(self.created_at),
+            event: self.event.clone(),
+            role: self.role(),
+            pull_requests: self.pull_numbers(),
+            ..model::Run::default()
         }
     }
 }
@@ -97,6 +141,9 @@ pub struct Pull {
     pub html_url: Option<String>,
     pub head: Tip,
     pub base: Tip,
+    state: Option<String>,
+    mergeable: Option<bool>,
+    mergeable_state: Option<String>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -105,9 +152,18 @@ pub struct Tip {
     pub branch: String,
     #[serde(default)]
     pub sha: String,
+    pub repo: Option<Repository>,
 }
 
 impl Pull {
+    pub fn is_open(&self) -> bool {
+        self.state.as_deref() != Some("closed")
+    }
+
+    pub fn has_conflicts(&self) -> bool {
+        self.mergeable == Some(false) || self.mergeable_state.as_deref() == Some("dirty")
+    }
+
     pub fn to_model(&self) -> model::PullRequest {
         model::PullRequest { number: self.number, base: self.base.branch.clone(), url: self.html_url.clone() }
     }
@@ -156,6 +212,7 @@ impl Job {
         model::Job {
             id: self.id,
             state: self.progress.state(),
+            is_failing: self.progress.state() == State::Running && failed.is_some(),
             name: self.progress.name,
             url: self.html_url.unwrap_or_default(),
             attempt: self.run_attempt.unwrap_or(1),
@@ -181,7 +238,8 @@ pub struct CheckRuns {
 #[derive(Deserialize)]
 pub struct CheckRun {
     id: u64,
-    name: String,
+    pub name: String,
+    completed_at: Option<Timestamp>,
     status: Option<String>,
     conclusion: Option<String>,
     details_url: Option<String>,
@@ -220,6 +278,7 @@ impl CheckRun {
             summary: (!said.is_empty()).then(|| said.join(": ")),
             url: self.details_url.or(self.html_url),
             id: (output.annotations_count > 0).then_some(self.id),
+            updated: self.completed_at,
         }
     }
 }
@@ -236,12 +295,20 @@ pub struct Status {
     state: String,
     description: Option<String>,
     target_url: Option<String>,
+    updated_at: Option<Timestamp>,
 }
 
 impl Status {
     pub fn into_model(self) -> model::Check {
         let state = state(Some(&self.state), Some(&self.state));
-        model::Check { name: self.context, state, summary: self.description, url: self.target_url, id: None }
+        model::Check {
+            name: self.context,
+            state,
+            summary: self.description,
+            url: self.target_url,
+            id: None,
+            updated: self.updated_at,
+        }
     }
 }
 
@@ -340,4 +407,56 @@ pub struct Tree {
 pub struct TreeEntry {
     pub path: String,
     pub mode: String,
+}
+
+#[derive(Deserialize)]
+pub struct Branch {
+    pub commit: Option<Commit>,
+    protection: Option<Protection>,
+}
+
+#[derive(Deserialize)]
+struct Protection {
+    required_status_checks: Option<RequiredChecks>,
+}
+
+#[derive(Deserialize)]
+struct RequiredChecks {
+    enforcement_level: Option<String>,
+    #[serde(default)]
+    contexts: Vec<String>,
+    #[serde(default)]
+    checks: Vec<RequiredCheck>,
+}
+
+#[derive(Deserialize)]
+struct RequiredCheck {
+    context: String,
+}
+
+impl Branch {
+    pub fn required_checks(self) -> Vec<String> {
+        let required = self.protection.and_then(|protection| protection.required_status_checks);
+        let Some(required) = required.filter(|required| required.enforcement_level.as_deref() != Some("off")) else {
+            return Vec::new();
+        };
+        required.contexts.into_iter().chain(required.checks.into_iter().map(|check| check.context)).collect()
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Rule {
+    parameters: Option<RuleParameters>,
+}
+
+#[derive(Deserialize)]
+struct RuleParameters {
+    #[serde(default)]
+    required_status_checks: Vec<RequiredCheck>,
+}
+
+impl Rule {
+    pub fn required_checks(self) -> impl Iterator<Item = String> {
+        self.parameters.into_iter().flat_map(|parameters| parameters.required_status_checks).map(|check| check.context)
+    }
 }

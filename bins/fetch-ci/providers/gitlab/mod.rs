@@ -1,5 +1,6 @@
 //! GitLab CI, on gitlab.com and self-managed.
 
+mod find;
 mod wire;
 
 use std::cell::RefCell;
@@ -13,15 +14,10 @@ use curbs::policy::Policy;
 use curbs::policy::ci::CiRepository;
 use serde::de::DeserializeOwned;
 
-use super::{Branch, Gaps, MAX_SOURCE_BYTES, Provider, download_log, has_earlier_green, optional};
+use super::{Branch, Gaps, MAX_SOURCE_BYTES, Provider, absent_as_none, download_log, has_earlier_green, unread};
 use crate::http::{Client, encode, read_up_to};
-use crate::model::{
-    Annotation, Check, Comparison, Job, Kind, PullRequest, ReportedTest, Run, Selector, State, Subject, Trigger,
-    is_commit_id,
-};
-
-/// The most pipelines that one subject has, counting those downstream.
-const MAX_PIPELINES: usize = 20;
+use crate::model::{Annotation, Comparison, Job, Kind, ReportedTest, Run, Selector, State, Subject, Trigger};
+use crate::verdict;
 
 pub struct GitLab<'a> {
     client: Client,
@@ -54,7 +50,8 @@ impl<'a> GitLab<'a> {
 
     /// The latest of each trigger job. Newer releases call the list `trigger_jobs`.
     fn triggers(&self, run: &Run) -> Result<Vec<wire::Job>> {
-        let list = |name| optional(self.list(&run.repository, &format!("/pipelines/{}/{name}?per_page=100", run.id)));
+        let list =
+            |name| absent_as_none(self.list(&run.repository, &format!("/pipelines/{}/{name}?per_page=100", run.id)));
         let mut triggers = match list("bridges")? {
             Some(triggers) => triggers,
             None => list("trigger_jobs")?.unwrap_or_default(),
@@ -73,71 +70,6 @@ impl<'a> GitLab<'a> {
         }
         Ok(pipeline.into_model(permit.path()))
     }
-
-    fn latest(&self, rest: &str) -> Result<Option<wire::Pipeline>> {
-        Ok(self.get::<Vec<wire::Pipeline>>(rest)?.into_iter().max_by_key(|pipeline| pipeline.id))
-    }
-
-    fn of_merge_request(&self, request: &wire::MergeRequest) -> Result<Subject> {
-        let subject = match self.latest(&format!("/merge_requests/{}/pipelines", request.iid))? {
-            Some(pipeline) => self.of_pipeline(pipeline, Some(request.to_model()))?,
-            None => Subject { commit: request.sha.clone().unwrap_or_default(), ..Subject::default() },
-        };
-        Ok(Subject { branch: request.source_branch.clone(), pull_request: Some(request.to_model()), ..subject })
-    }
-
-    fn open_merge_request(&self, branch: &str, from_fork: bool) -> Result<Option<Subject>> {
-        let mine = if from_fork { "&scope=created_by_me" } else { "" };
-        let path = format!("/merge_requests?state=opened&source_branch={}{mine}", encode(branch));
-        let requests: Vec<wire::MergeRequest> = optional(self.get(&path))?.unwrap_or_default();
-        let request = requests.iter().find(|request| {
-            let is_fork = request.source_project_id != request.target_project_id;
-            request.source_branch.as_deref() == Some(branch) && is_fork == from_fork
-        });
-        request.map(|request| self.of_merge_request(request)).transpose()
-    }
-
-    fn of_id(&self, id: u64) -> Result<Subject> {
-        self.of_pipeline(self.get(&format!("/pipelines/{id}"))?, None)
-    }
-
-    fn of_pipeline(&self, pipeline: wire::Pipeline, known: Option<PullRequest>) -> Result<Subject> {
-        let number = pipeline.merge_request().filter(|_| known.is_none());
-        let request: Option<wire::MergeRequest> = number.and_then(|n| self.get(&format!("/merge_requests/{n}")).ok());
-        let mut runs = vec![self.permitted_run(pipeline)?];
-        if runs[0].state == State::Failed && runs[0].problem.is_none() {
-            // A list leaves out `yaml_errors`.
-            let whole = self.client.json(&self.path(&runs[0].repository, &format!("/pipelines/{}", runs[0].id)));
-            runs[0] = optional(whole)?.map_or_else(|| Ok(runs[0].clone()), |whole| self.permitted_run(whole))?;
-        }
-        self.add_downstream(&mut runs)?;
-        Ok(Subject {
-            commit: runs[0].commit.clone(),
-            branch: request.as_ref().map_or(&runs[0].branch, |request| &request.source_branch).clone(),
-            pull_request: known.or(request.as_ref().map(wire::MergeRequest::to_model)),
-            runs,
-        })
-    }
-
-    /// A trigger job without a `strategy` passes whatever becomes of its pipeline, so every one
-    /// that has not passed is followed.
-    fn add_downstream(&self, runs: &mut Vec<Run>) -> Result<()> {
-        self.followed.borrow_mut().clear();
-        let mut next = 0;
-        while let Some(parent) = runs.get(next).cloned() {
-            for trigger in self.triggers(&parent)?.into_iter().filter(|trigger| !trigger.allow_failure) {
-                let child = trigger.downstream_pipeline.filter(|child| child.status != "success");
-                let child =
-                    child.and_then(|child| self.permitted_run(child).ok()).filter(|_| runs.len() < MAX_PIPELINES);
-                if let Some(child) = child.filter(|child| runs.iter().all(|run| run.id != child.id)) {
-                    self.followed.borrow_mut().insert(trigger.id);
-                    runs.push(Run { name: trigger.name, parent: Some(parent.id), file: None, ..child });
-                }
-            }
-            next += 1;
-        }
-        Ok(())
-    }
 }
 
 impl Provider for GitLab<'_> {
@@ -146,32 +78,11 @@ impl Provider for GitLab<'_> {
     }
 
     fn find(&self, selector: &Selector) -> Result<Option<Subject>> {
-        let latest = |filter: String| {
-            let pipeline = self.latest(&format!("/pipelines?{filter}&order_by=id&sort=desc"))?;
-            pipeline.map(|pipeline| self.of_pipeline(pipeline, None)).transpose()
-        };
-        match selector {
-            Selector::Run { id, .. } => self.of_id(*id).map(Some),
-            Selector::Job(id) => {
-                let job: wire::Job = self.get(&format!("/jobs/{id}"))?;
-                self.of_id(job.pipeline.context("the job names no pipeline")?.id).map(Some)
-            }
-            Selector::PullRequest(number) => {
-                self.of_merge_request(&self.get(&format!("/merge_requests/{number}"))?).map(Some)
-            }
-            Selector::ForkBranch { branch, .. } => self.open_merge_request(branch, true),
-            Selector::Branch(branch) => match self.open_merge_request(branch, false)? {
-                Some(subject) => Ok(Some(subject)),
-                None => latest(format!("ref={}", encode(branch))),
-            },
-            Selector::Commit(revision) if revision.len() >= 40 && is_commit_id(revision) => {
-                latest(format!("sha={revision}"))
-            }
-            Selector::Commit(revision) => {
-                let commit: wire::Commit = self.get(&format!("/repository/commits/{}", encode(revision)))?;
-                latest(format!("sha={}", encode(&commit.id)))
-            }
-        }
+        self.subject(selector)
+    }
+
+    fn add_downstream(&self, subject: &mut Subject) {
+        self.follow_triggers(subject);
     }
 
     fn jobs(&self, run: &Run) -> Result<Vec<Job>> {
@@ -190,25 +101,31 @@ impl Provider for GitLab<'_> {
             let mut job = trigger.into_model();
             job.trigger = Some(if followed { Trigger::Followed } else { Trigger::Unfollowed });
             if has_pipeline {
-                let reason =
-                    format!("its pipeline was not read: it is outside `orgs`, or past the first {MAX_PIPELINES}");
-                job.cause = Some((Kind::OutsideCheck, reason));
+                job.cause = Some((Kind::OutsideCheck, wire::unfollowed_reason()));
             }
             jobs.push(job);
         }
         Ok(jobs)
     }
 
-    fn outside_checks(&self, subject: &Subject, gaps: &mut Gaps) -> Vec<Check> {
-        // They are part of the pipeline, so only a failed one can hide any.
-        let Some(run) = subject.runs.first().filter(|run| run.state == State::Failed) else { return Vec::new() };
-        if self.jobs(run).is_ok_and(|jobs| jobs.iter().any(|job| job.state == State::Failed && !job.allowed_to_fail)) {
-            return Vec::new();
+    /// They are part of a pipeline and of its state, so they are read only to explain one in which no job failed.
+    fn add_outside_checks(&self, subject: &mut Subject) {
+        let has_failed_job = |run: &Run| {
+            self.jobs(run).is_ok_and(|jobs| jobs.iter().any(|job| job.state == State::Failed && !job.allowed_to_fail))
+        };
+        let is_unexplained = |run: &&Run| run.state == State::Failed && run.parent.is_none() && !has_failed_job(run);
+        for run in verdict::standing(&subject.runs).iter().filter(is_unexplained) {
+            let path =
+                format!("/repository/commits/{}/statuses?pipeline_id={}&per_page=100", encode(&run.commit), run.id);
+            match self.list(&run.repository, &path) {
+                Ok(statuses) => {
+                    let outside =
+                        statuses.into_iter().filter(|status| status.target_url.is_some() && !status.allow_failure);
+                    subject.checks.extend(outside.map(wire::Job::into_check));
+                }
+                Err(error) => subject.obstacles.push(unread("commit statuses", "read_api", &error)),
+            }
         }
-        let path = format!("/repository/commits/{}/statuses?pipeline_id={}&per_page=100", encode(&run.commit), run.id);
-        let statuses = gaps.attempt("outside checks", self.list(&run.repository, &path)).unwrap_or_default();
-        let outside = statuses.into_iter().filter(|status| status.target_url.is_some() && !status.allow_failure);
-        outside.map(wire::Job::into_check).collect()
     }
 
     fn annotations(&self, _: u64) -> Result<Vec<Annotation>> {

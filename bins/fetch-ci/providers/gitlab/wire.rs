@@ -3,8 +3,23 @@
 use curbs::failures::Failure;
 use jiff::Timestamp;
 use serde::Deserialize;
+use serde_json::Value;
 
-use crate::model::{self, Kind, State, first_line};
+use super::find::MAX_DOWNSTREAM;
+use crate::model::{self, Kind, Role, State, first_line};
+
+/// The sources of pipelines that GitLab leaves out of a ref's status (`Enums::Ci::Pipeline.dangling_sources`).
+const DANGLING_SOURCES: [&str; 9] = [
+    "webide",
+    "parent_pipeline",
+    "ondemand_dast_scan",
+    "ondemand_dast_validation",
+    "security_orchestration_policy",
+    "container_registry_push",
+    "duo_workflow",
+    "pipeline_execution_policy_schedule",
+    "dependency_management_security_update",
+];
 
 #[derive(Clone, Deserialize)]
 pub struct Pipeline {
@@ -16,7 +31,8 @@ pub struct Pipeline {
     pub branch: Option<String>,
     pub status: String,
     name: Option<String>,
-    yaml_errors: Option<String>,
+    source: Option<String>,
+    pub yaml_errors: Option<String>,
     #[serde(default)]
     created_at: Timestamp,
     #[serde(default)]
@@ -35,8 +51,26 @@ impl Pipeline {
         self.branch.as_ref()?.strip_prefix("refs/merge-requests/")?.split('/').next()?.parse().ok()
     }
 
+    /// Whether it tests the branch merged into its target, alone or in a merge train.
+    pub fn is_of_temporary_merge(&self) -> bool {
+        self.merge_request().is_some() && self.branch.as_ref().is_some_and(|name| !name.ends_with("/head"))
+    }
+
+    pub fn role(&self) -> Role {
+        match self.source.as_deref().unwrap_or_default() {
+            source if DANGLING_SOURCES.contains(&source) => Role::Unrelated,
+            "schedule" | "chat" => Role::Side,
+            "external" => Role::OtherService,
+            _ => Role::Tests,
+        }
+    }
+
     pub fn into_model(self, repository: &str) -> model::Run {
         model::Run {
+            role: self.role(),
+            event: self.source.unwrap_or_default(),
+            source: self.project_id,
+            started: self.created_at,
             id: self.id,
             name: self.name.unwrap_or_else(|| "pipeline".to_owned()),
             state: state(&self.status),
@@ -74,9 +108,17 @@ pub struct MergeRequest {
     pub target_project_id: Option<u64>,
     pub sha: Option<String>,
     web_url: Option<String>,
+    state: Option<String>,
+    pub has_conflicts: Option<bool>,
+    /// Lists leave it out.
+    pub head_pipeline: Option<Pipeline>,
 }
 
 impl MergeRequest {
+    pub fn is_open(&self) -> bool {
+        !matches!(self.state.as_deref(), Some("closed" | "merged"))
+    }
+
     pub fn to_model(&self) -> model::PullRequest {
         model::PullRequest { number: self.iid, base: self.target_branch.clone(), url: self.web_url.clone() }
     }
@@ -87,7 +129,7 @@ impl MergeRequest {
 pub struct Job {
     pub id: u64,
     pub name: String,
-    status: String,
+    pub status: String,
     #[serde(default)]
     pub allow_failure: bool,
     failure_reason: Option<String>,
@@ -123,8 +165,24 @@ impl Job {
 
     pub fn into_check(self) -> model::Check {
         let state = state(&self.status);
-        model::Check { name: self.name, state, summary: self.description, url: self.target_url, id: None }
+        model::Check {
+            name: self.name,
+            state,
+            summary: self.description,
+            url: self.target_url,
+            id: None,
+            updated: self.finished_at,
+        }
     }
+
+    /// A trigger job's pipeline that is not followed, which is in `state`.
+    pub fn into_unfollowed(self, state: State) -> model::Check {
+        model::Check { name: self.name, state, summary: Some(unfollowed_reason()), ..model::Check::default() }
+    }
+}
+
+pub fn unfollowed_reason() -> String {
+    format!("its pipeline was not read: it is outside `orgs`, or past the first {MAX_DOWNSTREAM}")
 }
 
 /// There are over fifty reasons, and more with each release.
@@ -159,8 +217,11 @@ pub struct Case {
     status: String,
     name: Option<String>,
     classname: Option<String>,
-    system_output: Option<String>,
-    stack_trace: Option<String>,
+    /// The XML element as GitLab parsed it: its text, its attributes if it has no text, or a list of several.
+    #[serde(default)]
+    system_output: Value,
+    #[serde(default)]
+    stack_trace: Value,
     recent_failures: Option<RecentFailures>,
 }
 
@@ -181,8 +242,27 @@ impl Case {
             let times = curbs::output::words::count(recent.count.filter(|&count| count > 0)? as usize, "time");
             Some(format!("recently failed {times} on {}", recent.base_branch?))
         });
-        Some(Failure { label, ..Failure::parse(name, &joined([self.system_output, self.stack_trace], "\n")) })
+        Some(Failure {
+            label,
+            ..Failure::parse(name, &joined([text_of(&self.system_output), text_of(&self.stack_trace)], "\n"))
+        })
     }
+}
+
+fn text_of(element: &Value) -> Option<String> {
+    let parts: Vec<_> = match element {
+        Value::Null => return None,
+        Value::String(text) => return Some(text.clone()),
+        Value::Array(elements) => elements.iter().filter_map(text_of).collect(),
+        Value::Object(attributes) => attributes.values().filter_map(text_of).collect(),
+        other => vec![other.to_string()],
+    };
+    Some(parts.join("\n"))
+}
+
+#[derive(Deserialize)]
+pub struct Branch {
+    pub commit: Commit,
 }
 
 #[derive(Deserialize)]
@@ -194,6 +274,8 @@ pub struct Project {
 pub struct Commit {
     pub id: String,
     title: Option<String>,
+    #[serde(default)]
+    pub parent_ids: Vec<String>,
 }
 
 #[derive(Deserialize)]
