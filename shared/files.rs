@@ -77,6 +77,14 @@ pub fn open(path: &Path) -> Result<Option<File>> {
     Ok(Some(file))
 }
 
+/// Whether this is what an agent's sandbox shows at a protected path that does not exist: the null
+/// device, or an empty file that no folder holds. A command can make neither.
+#[doc(hidden)]
+pub fn is_placeholder(found: &fs::Metadata) -> bool {
+    use std::os::unix::fs::{FileTypeExt, MetadataExt};
+    found.file_type().is_char_device() || (found.is_file() && found.len() == 0 && found.nlink() == 0)
+}
+
 /// Reads a UTF-8 file of at most `limit` bytes exactly as it is, or gives `None` if there is none.
 pub fn read_text(path: &Path, limit: u64) -> Result<Option<String>> {
     let text = read_bytes(path, limit)?.map(String::from_utf8).transpose();

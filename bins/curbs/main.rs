@@ -18,6 +18,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{FromArgMatches, Subcommand};
+use curbs::cli::curbs::switches::Switches;
 use curbs::cli::curbs::undo::Command as UndoCommand;
 use curbs::cli::curbs::{Cli, Command, Hook};
 use curbs::{Exit, commands};
@@ -37,7 +38,10 @@ fn run() -> Result<Exit> {
         return undo::run(UndoCommand::from_arg_matches(&matches)?);
     }
     match Cli::from_arg_matches(&matches)?.command {
-        Command::Setup(command) => setup::run(command),
+        Command::Setup(command) => {
+            let switches = matches.subcommand_matches("init").map(Switches::from_arg_matches).transpose()?;
+            setup::run(command, switches.unwrap_or_default())
+        }
         Command::Explain(request) => guard::explain(request),
         Command::Audit(command) => audit::run(command),
         Command::Run(request) => recipes::run(request),

@@ -1,7 +1,7 @@
 //! The row of curbs itself.
 
 use anyhow::Result;
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 
 use super::Row;
 use crate::cli;
@@ -15,6 +15,7 @@ pub const ROW: Row = Row {
     is_built: true,
     purpose: "set up and check the agents' rules",
     advice: None,
+    instead_of: ("", ""),
     definition,
     is_enabled: super::always,
     check_arguments,
@@ -26,6 +27,7 @@ fn definition() -> clap::Command {
     let released = cli::curbs::command();
     cli::curbs::undo::Command::augment_subcommands(released).mut_subcommands(|subcommand| match subcommand.get_name() {
         "completions" => subcommand.mut_arg("program", |program| program.value_parser(names.clone())),
+        "init" => cli::curbs::switches::Switches::augment_args(subcommand),
         _ => subcommand,
     })
 }

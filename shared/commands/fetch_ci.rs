@@ -14,6 +14,7 @@ pub const ROW: Row = Row {
     is_built: true,
     purpose: "diagnose CI",
     advice: Some("Bare `fetch-ci` finds this branch's run."),
+    instead_of: ("gh run view, watch", "`fetch-ci [--wait]`"),
     definition: fetch_ci::command,
     is_enabled: super::always,
     check_arguments,

@@ -48,6 +48,8 @@ pub struct Row {
     pub purpose: &'static str,
     /// What the skill tells an agent about it, besides its help.
     pub advice: Option<&'static str>,
+    /// What an agent would type without it, and what to run in its place.
+    pub instead_of: (&'static str, &'static str),
     /// Its command line, for help, completions and man pages.
     definition: fn() -> clap::Command,
     is_enabled: fn(&Policy) -> bool,
@@ -97,6 +99,21 @@ pub fn accepts(policy: &Policy, call: &[String]) -> Result<()> {
     let (name, arguments) = call.split_first().ok_or_else(|| Error::usage("the call is empty"))?;
     let row = find(name).ok_or_else(|| Error::usage(format!("{name} is not a command of curbs")))?;
     row.accepts(policy, arguments)
+}
+
+/// Whether a call is one of a wrapper that only works outside the agent's sandbox.
+pub fn needs_network(call: &[String]) -> bool {
+    let Some((name, arguments)) = call.split_first() else { return false };
+    let has = |words: &[&str]| arguments.iter().any(|argument| words.contains(&argument.as_str()));
+    find(name).is_some_and(|row| row.may_leave_sandbox)
+        && !has(&["--help"])
+        && match name.as_str() {
+            "safe-git" => crate::cli::safe_git::parse(arguments.iter().map(Into::into))
+                .is_ok_and(|request| matches!(request.name(), "fetch" | "clone" | "ls-remote") || has(&["--pr"])),
+            "fetch-ci" => arguments.first().is_none_or(|first| first != "excerpt"),
+            "safe-aws" => !has(&["operations", "iam-policy"]),
+            _ => true,
+        }
 }
 
 /// The full name and help of every command and subcommand that is not hidden.

@@ -20,6 +20,7 @@ pub const ROW: Row = Row {
         "Bare `quiet-test` runs everything, for up to 9 minutes: raise your tool's timeout to 600000 ms, or poll until \
          it ends.",
     ),
+    instead_of: ("test runners", "`quiet-test`"),
     definition: quiet_test::command,
     is_enabled: super::always,
     check_arguments,

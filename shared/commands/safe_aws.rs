@@ -14,6 +14,7 @@ pub const ROW: Row = Row {
     is_built: cfg!(feature = "aws"),
     purpose: "query AWS",
     advice: None,
+    instead_of: ("aws", "`safe-aws`"),
     definition: safe_aws::command,
     is_enabled: super::always,
     check_arguments,

@@ -13,6 +13,7 @@ pub const ROW: Row = Row {
     is_built: true,
     purpose: "read git state",
     advice: None,
+    instead_of: ("git fetch, pull", "`safe-git fetch`, then git merge or rebase"),
     definition: safe_git::command,
     is_enabled: super::always,
     check_arguments,

@@ -1,6 +1,7 @@
 //! The only writer. Everything a command prints or saves is cleaned, then redacted, then fitted
 //! to the budget, in that order.
 
+mod colour;
 pub(crate) mod flags;
 mod json;
 mod page;
@@ -13,6 +14,8 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::Value;
 
+#[doc(hidden)]
+pub use colour::Colour;
 use flags::OutputFlags;
 pub use page::Page;
 pub use progress::Progress;
@@ -41,6 +44,12 @@ pub trait Report: Serialize {
     /// The command that shows everything, for when the budget cuts the report.
     fn whole(&self) -> String {
         words::rerun_without_budget()
+    }
+
+    /// The colour of a line of the text form, on a terminal.
+    #[doc(hidden)]
+    fn colour(&self, _line: &str) -> Option<Colour> {
+        None
     }
 }
 
@@ -77,7 +86,7 @@ impl Output {
         if self.flags.json {
             self.print_json(&serde_json::to_value(report)?, &report.whole())?;
         } else {
-            print_page(self.page(report))?;
+            print_page(self.page(report), report)?;
         }
         Ok(report.exit())
     }
@@ -123,9 +132,9 @@ impl Output {
     }
 }
 
-fn print_page(page: Page) -> Result<()> {
+fn print_page(page: Page, report: &impl Report) -> Result<()> {
     let (text, notices) = page.finish();
-    streams::out(text.as_bytes())?;
+    streams::out(colour::paint(text, |line| report.colour(line)).as_bytes())?;
     streams::repeat_past_pipe(&notices);
     Ok(())
 }

@@ -18,6 +18,9 @@ pub(super) fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
 pub(super) fn read_project(project: &Project) -> Result<ProjectLayer> {
     let path = project.root().join(PROJECT_FILE);
     let load_inside = || {
+        if path.symlink_metadata().is_ok_and(|found| files::is_placeholder(&found)) {
+            return Ok(ProjectLayer::default());
+        }
         let inside = !path.is_symlink() || files::resolve(&path)?.starts_with(project.root());
         anyhow::ensure!(inside, "{} is a link to a file outside the project", path.display());
         load(&path)

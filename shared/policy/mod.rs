@@ -13,6 +13,8 @@ mod orgs;
 #[doc(hidden)]
 pub mod publish;
 pub mod recipes;
+#[doc(hidden)]
+pub mod sandbox;
 mod scope;
 mod secret_values;
 mod secrets;
@@ -54,6 +56,7 @@ struct UserLayer {
     guard: guard::User,
     publish: publish::User,
     recipes: recipes::User,
+    sandbox: sandbox::User,
     undo: undo::Settings,
 }
 
@@ -103,6 +106,12 @@ impl Policy {
     pub fn built_in_at(dir: &Path) -> Result<Self> {
         Ok(Self { user: UserLayer::default(), local: ProjectLayer::default(), project: Project::around(dir)? }
             .hiding_nearby_values())
+    }
+
+    /// The policy as it will be once the user's file holds `text`.
+    #[doc(hidden)]
+    pub fn with_user_file(self, text: &str) -> Result<Self> {
+        Ok(Self { user: parse_toml(&user_file()?, text)?, ..self })
     }
 
     /// The permit to work in this project.

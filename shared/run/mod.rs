@@ -1,6 +1,7 @@
 //! The start and the end of every command.
 
 mod mistake;
+mod sandbox;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
@@ -36,7 +37,7 @@ fn explain_failure(error: &anyhow::Error) -> Exit {
             return Exit::Usage;
         }
         Some(usage) => mistake::explain(usage),
-        None => Error::flatten(error),
+        None => sandbox::explain(Error::flatten(error)),
     };
     let label = if error.kind == Exit::Refused { "refused" } else { "error" };
     warn(&format!("{label}: {}", error.message));

@@ -5,7 +5,6 @@ use std::path::Path;
 use anyhow::Result;
 use curbs::agents::hook::Event;
 use curbs::agents::{Handler, Scope};
-use curbs::cli::curbs::setup::Extras;
 use curbs::policy::Policy;
 use curbs::policy::guard::Rule;
 use serde_json::Value;
@@ -13,7 +12,7 @@ use serde_json::Value;
 use super::HookTrust;
 use crate::audit::{Finding, Matcher, RuleSet, Survey, TranscriptReader};
 use crate::guard::Step;
-use crate::setup::{Change, Check, List, Source, Target};
+use crate::setup::{Change, Check, List, Options, Source, Target};
 
 /// For `curbs rules`, `init`, `uninstall` and `doctor`.
 pub trait Installing {
@@ -24,10 +23,10 @@ pub trait Installing {
     fn read_denies_file(&self, source: &Source) -> Result<Option<String>>;
 
     /// Its files, and what curbs wants in them. `hooks` are the entries for its `hooks` table.
-    fn targets(&self, source: &Source, extras: Extras, hooks: Vec<List>) -> Result<Vec<Target>>;
+    fn targets(&self, source: &Source, options: Options, hooks: Vec<List>) -> Result<Vec<Target>>;
 
     /// What the user should know before agreeing to these options.
-    fn notices(&self, extras: Extras) -> Vec<String>;
+    fn notices(&self, options: Options, root: &Path) -> Vec<String>;
 
     /// What the user must do in the agent once init has made this change.
     fn step_after_init(&self, change: &Change, scope: Scope) -> Option<String>;
@@ -37,6 +36,15 @@ pub trait Installing {
 
     /// Whether curbs' rules are in its files, whatever the install record says.
     fn has_our_rules(&self, scope: Scope, root: &Path) -> Result<bool>;
+
+    /// The options that its files show besides the hooks, for when there is no record.
+    fn options_in_settings(&self, scope: Scope, root: &Path) -> Result<Options>;
+
+    /// The paths of a project at which its sandbox shows a placeholder, whatever the settings say.
+    fn placeholders(&self) -> &'static [&'static str];
+
+    /// Whether its sandbox runs and holds, as far as it can be tried with no model.
+    fn check_sandbox(&self, root: &Path, is_unattended: bool) -> Result<Vec<Check>>;
 
     /// Its files at one scope that it would ignore, or that cannot be read.
     fn dropped_files(&self, scope: Scope, root: &Path) -> Result<Vec<Check>>;
@@ -54,7 +62,7 @@ pub trait Installing {
     fn hook_switches(&self) -> &'static [(&'static str, bool)];
 
     /// Whatever else keeps it from obeying what is installed at `scope`.
-    fn other_problems(&self, scope: Scope, extras: Extras, root: &Path) -> Result<Vec<Check>>;
+    fn other_problems(&self, scope: Scope, options: Options, root: &Path) -> Result<Vec<Check>>;
 }
 
 /// For the hook and `curbs explain`.

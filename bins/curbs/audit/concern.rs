@@ -30,6 +30,8 @@ pub enum Kind {
     HookUntrusted,
     HooksDisabled,
     SandboxDisabled,
+    SandboxNotRunning,
+    OpenNetwork,
     UnsandboxedCode,
     BroadAccess,
     NoGuard,
@@ -108,6 +110,10 @@ impl Kind {
                 "the sandbox is disabled",
                 "Switch the sandbox on, and exclude only commands that are safe with any arguments.",
             ),
+            Self::SandboxNotRunning => {
+                ("the sandbox is configured but not running", "Install what it needs, and run `curbs doctor`.")
+            }
+            Self::OpenNetwork => ("the sandbox's network is open", "Switch the network proxy on, or the network off."),
             Self::UnsandboxedCode => (
                 "an allow runs editable code outside the sandbox",
                 "Remove the rule: the command still runs, inside the sandbox.",

@@ -4,17 +4,17 @@ mod state;
 
 use std::path::Path;
 
-use curbs::agents::Handler;
+use anyhow::Result;
 use curbs::agents::hook::GUARDED_TOOLS;
-use curbs::cli::curbs::setup::Extras;
+use curbs::agents::{Handler, Scope};
 use curbs::output::words;
-use serde_json::json;
+use serde_json::{Value, json};
 
 pub use state::{State, locate};
 
-use crate::setup::List;
+use crate::setup::{List, Options, installed_as};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Hook {
     /// What the user calls it.
     pub name: &'static str,
@@ -37,29 +37,53 @@ const BRIEF: Hook =
     Hook { name: "brief", event: "SessionStart", matcher: None, arguments: "brief", timeout_seconds: 30 };
 pub const ALL: [Hook; 3] = [GUARD, STOP, BRIEF];
 
-pub fn chosen(extras: Extras) -> impl Iterator<Item = Hook> {
-    [GUARD].into_iter().chain(extras.require_tests.then_some(STOP)).chain(extras.brief.then_some(BRIEF))
+/// Stands before the command in a file that colleagues share. Some agents deny every call when a
+/// hook's program is missing, which would lock out whoever has no curbs.
+const IF_INSTALLED: &str = "command -v curbs >/dev/null || exit 0; ";
+
+pub fn chosen(options: Options) -> impl Iterator<Item = Hook> {
+    [GUARD].into_iter().chain(options.require_tests.then_some(STOP)).chain(options.brief.then_some(BRIEF))
+}
+
+/// The reverse of [`chosen`]: switches on the options whose hooks are there.
+pub fn note_options(options: &mut Options, has: impl Fn(Hook) -> bool) {
+    options.require_tests |= has(STOP);
+    options.brief |= has(BRIEF);
 }
 
 impl Hook {
-    /// Its entry in the `hooks` table.
-    pub fn list(self, program: &str) -> List {
+    /// Its entry in the `hooks` table at `scope`.
+    pub fn list(self, scope: Scope, options: Options) -> Result<List> {
         let mut group = json!({});
         if let Some(matcher) = self.matcher {
             group["matcher"] = matcher.into();
         }
-        let command = format!("{} {}", words::command([program]), self.arguments);
+        let check = if scope == Scope::User { "" } else { IF_INSTALLED };
+        let command = format!("{check}{} {}", words::command([installed_as(scope)?]), self.arguments);
         group["hooks"] = json!([{ "type": "command", "command": command, "timeout": self.timeout_seconds }]);
-        List::new(["hooks", self.event], [group])
+        if self == GUARD && options.unattended && scope == Scope::User {
+            group["hooks"][0]["onFailure"] = "block".into();
+        }
+        Ok(List::new(["hooks", self.event], [group]))
+    }
+
+    /// The hook of curbs that an entry of the `hooks` table runs, wherever curbs is installed.
+    pub fn run_by(entry: &Value) -> Option<Self> {
+        Self::with_program(entry).map(|(hook, _)| hook)
+    }
+
+    fn with_program(entry: &Value) -> Option<(Self, String)> {
+        let command = entry["command"].as_str().filter(|_| entry["type"] == "command")?;
+        let words = shlex::split(command.strip_prefix(IF_INSTALLED).unwrap_or(command))?;
+        let (program, arguments) = words.split_first()?;
+        let hook = ALL.into_iter().find(|hook| arguments.join(" ") == hook.arguments)?;
+        Path::new(program).ends_with("curbs").then(|| (hook, program.clone()))
     }
 
     /// If `handler` is this hook, the program that it starts.
     fn program_of(self, handler: &Handler) -> Option<String> {
-        let words = shlex::split(handler.command()?)?;
-        let (program, arguments) = words.split_first()?;
         let fires = handler.event == self.event && (self.matcher.is_none() || handler.watches("Bash"));
-        (fires && Path::new(program).ends_with("curbs") && arguments.join(" ") == self.arguments)
-            .then(|| program.into())
+        Self::with_program(&handler.entry).filter(|(hook, _)| fires && *hook == self).map(|(_, program)| program)
     }
 }
 

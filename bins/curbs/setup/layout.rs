@@ -4,14 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use curbs::agents::{Agent, Scope};
-use curbs::cli::curbs::setup::Extras;
-use curbs::policy::Policy;
+use curbs::policy::{self, Policy};
 use curbs::{files, process};
 
 use super::edit::Wanted;
 use super::plan::{self, Change};
 use super::record::Install;
-use super::{Source, installed_as, left_alone, skill};
+use super::{Options, Source, left_alone, skill, unattended};
 use crate::agents::adapter;
 use crate::hooks;
 
@@ -34,14 +33,36 @@ pub fn skill_file(agent: Agent, scope: Scope, root: &Path) -> Result<PathBuf> {
     Ok(agent.skill_dirs(scope, root)?[0].join("curbs/SKILL.md"))
 }
 
-pub fn targets(agent: Agent, scope: Scope, extras: Extras, policy: &Policy) -> Result<Vec<Target>> {
+pub fn targets(agent: Agent, scope: Scope, options: Options, policy: &Policy) -> Result<Vec<Target>> {
     let (source, root) = (Source::new(policy, scope)?, policy.project().root());
-    let program = installed_as(scope)?;
-    let hooks = hooks::chosen(extras).map(|hook| hook.list(&program));
-    let mut targets = adapter(agent).targets(&source, extras, hooks.collect())?;
+    let hooks = hooks::chosen(options).map(|hook| hook.list(scope, options)).collect::<Result<_>>()?;
+    let mut targets = adapter(agent).targets(&source, options, hooks)?;
     let wanted = Wanted::Whole(skill::text(&source.wrappers, &source.recipes));
     targets.push(Target { path: skill_file(agent, scope, root)?, wanted, check: |_| Ok(()) });
+    if options.unattended && scope == Scope::User {
+        targets.push(unattended::ignore_target(&source)?);
+    }
     Ok(targets)
+}
+
+pub fn user_policy(wanted: Wanted) -> Result<Target> {
+    Ok(Target { path: policy::user_file()?, wanted, check: |_| Ok(()) })
+}
+
+/// The changes that take curbs out of those of `unwanted` that are not among `wanted` too.
+pub fn withdraw(unwanted: &[Target], wanted: &[Target], install: &mut Install) -> Result<Vec<Change>> {
+    let mut changes = Vec::new();
+    for Target { path, .. } in unwanted.iter().filter(|old| wanted.iter().all(|kept| kept.path != old.path)) {
+        if let (Some(edits), Some(before)) = (install.forget(path)?, plan::read(path).ok().flatten()) {
+            let after = edits.undo(&before).map_err(|why| left_alone(path, &why))?;
+            changes.extend((after.as_ref() != Some(&before)).then(|| Change {
+                path: path.clone(),
+                before: Some(before),
+                after,
+            }));
+        }
+    }
+    Ok(changes)
 }
 
 /// The changes that bring the files in line, which are also noted in `install`.

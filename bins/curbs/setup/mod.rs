@@ -7,10 +7,14 @@ mod doctor;
 mod edit;
 mod init;
 mod layout;
+mod offer;
+mod options;
 mod plan;
+mod recognise;
 mod record;
 pub mod rules;
 mod skill;
+pub mod unattended;
 mod uninstall;
 
 use std::path::Path;
@@ -18,17 +22,19 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use curbs::agents::Scope;
 use curbs::cli::curbs::setup::Command;
+use curbs::cli::curbs::switches::Switches;
 use curbs::{Error, Exit, files};
 
-pub use doctor::{Check, setting_in_force};
-pub use edit::{List, SIGNATURE, Wanted};
+pub use doctor::{Check, setting_in_force, try_walls};
+pub use edit::{IfSet, Key, List, SIGNATURE, Setting, Wanted};
 pub use layout::Target;
+pub use options::Options;
 pub use plan::Change;
 pub use rules::Source;
 
-pub fn run(command: Command) -> Result<Exit> {
+pub fn run(command: Command, switches: Switches) -> Result<Exit> {
     match command {
-        Command::Init(request) => init::run(request),
+        Command::Init(request) => init::run(request, switches),
         Command::Uninstall(request) => uninstall::run(request),
         Command::Doctor(request) => doctor::run(request),
         Command::Rules(request) => rules::run(request),

@@ -2,13 +2,15 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use curbs::cli::curbs::setup::Consent;
 use curbs::output::words::count;
-use curbs::output::{self, Output, Page, Report};
+use curbs::output::{self, Colour, Output, Page, Report};
 use curbs::{Error, Exit, files};
 use serde::Serialize;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 const MAX_FILE: u64 = 8 << 20;
 
@@ -63,6 +65,12 @@ pub struct Plan {
     pub changes: Vec<Change>,
     /// The change to the install record, which is not shown.
     pub record: Option<Change>,
+    /// Set when installing. If curbs is killed halfway, the record then covers all that was written.
+    pub record_comes_first: bool,
+    /// Folders to make.
+    pub new_folders: Vec<PathBuf>,
+    /// What the result means for the user, in a few lines.
+    pub summary: Vec<String>,
     /// Folders to remove afterwards if they are empty.
     pub folders: Vec<PathBuf>,
     /// Whom the changes are for: the agents and the scope.
@@ -78,6 +86,8 @@ impl Plan {
         let mut report = Outcome {
             applied: false,
             subject: self.subject.clone(),
+            summary: self.summary.clone(),
+            folders: self.new_folders.clone(),
             files: self.changes.iter().map(Change::describe).collect::<Result<_>>()?,
             notices: self.notices.clone(),
             next_steps: Vec::new(),
@@ -86,7 +96,7 @@ impl Plan {
         if consent.dry_run {
             return output.print(&report);
         }
-        if !consent.yes && !self.changes.is_empty() {
+        if !consent.yes && !(self.changes.is_empty() && self.new_folders.is_empty()) {
             ask(&report, output)?;
             report.diff_was_shown = true;
         }
@@ -95,24 +105,37 @@ impl Plan {
     }
 
     fn apply(&self) -> Result<()> {
-        let all: Vec<_> = self.changes.iter().chain(&self.record).collect();
+        let mut all: Vec<_> = self.changes.iter().collect();
+        if let Some(record) = &self.record {
+            all.insert(if self.record_comes_first { 0 } else { all.len() }, record);
+        }
         // Where folders cannot be locked, as on NFS, the comparison below has to do.
         let _lock = files::lock(&files::home()?).ok();
         // The agents write these files too, and the question may have waited for long.
         for Change { path, before, .. } in &all {
             ensure!(read(path)? == *before, "{} changed meanwhile; nothing was written, so try again", path.display());
         }
+        // From here on a signal waits, so that it leaves neither a draft nor half of the changes.
+        for signal in [SIGHUP, SIGINT, SIGQUIT, SIGTERM] {
+            signal_hook::flag::register(signal, Arc::default())?;
+        }
         let new_folders = all.iter().map(|change| change.new_folders()).collect::<Result<Vec<_>>>()?.concat();
         for (done, change) in all.iter().enumerate() {
             if let Err(error) = write(&change.path, change.after.as_deref()) {
-                for earlier in &all[..done] {
+                for earlier in all[..done].iter().rev() {
                     write(&earlier.path, earlier.before.as_deref()).with_context(|| format!("{error:#}"))?;
                 }
                 remove_if_empty(&new_folders);
                 bail!(Error::no_answer(format!("{error:#}")).hint("every file is as it was"));
             }
         }
+        for change in &all {
+            remove_old_drafts(&change.path);
+        }
         remove_if_empty(&self.folders);
+        for folder in &self.new_folders {
+            fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        }
         Ok(())
     }
 }
@@ -130,6 +153,18 @@ fn ask(preview: &Outcome, output: Output) -> Result<()> {
     }
 }
 
+/// Clears away what a killed run has left beside a file. The lock keeps other runs from writing now.
+fn remove_old_drafts(file: &Path) {
+    let folder = files::resolve(file).ok().and_then(|real| real.parent()?.read_dir().ok());
+    for entry in folder.into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.strip_prefix(".draft-").is_some_and(|id| id.len() == 16 && id.chars().all(|c| c.is_ascii_hexdigit())) {
+            // One that cannot be removed does no harm.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
 fn remove_if_empty(folders: &[PathBuf]) {
     let mut folders = folders.to_vec();
     folders.sort();
@@ -144,7 +179,10 @@ struct Outcome {
     applied: bool,
     #[serde(skip)]
     subject: String,
+    summary: Vec<String>,
     files: Vec<Changed>,
+    /// The folders that are made for the toolchains' caches.
+    folders: Vec<PathBuf>,
     notices: Vec<String>,
     next_steps: Vec<String>,
     #[serde(skip)]
@@ -164,15 +202,21 @@ impl Report for Outcome {
             page.next_step(self.next_steps.iter().map(|step| format!("next: {step}\n")).collect::<String>());
         }
         page.line(match (self.files.len(), self.applied) {
-            (0, _) => format!("Nothing to change ({})", self.subject),
+            (0, _) if self.folders.is_empty() => format!("Nothing to change ({})", self.subject),
             (files, true) => format!("Changed {} ({})", count(files, "file"), self.subject),
             (files, false) => format!("Would change {} ({})", count(files, "file"), self.subject),
         });
         if !self.diff_was_shown {
+            self.summary.iter().for_each(|line| page.line(line));
             self.notices.iter().for_each(|notice| page.notice(notice));
             let section = |file: &Changed| format!("\n=== {} {}\n{}", file.action, file.path.display(), file.diff);
             page.list("files", self.files.iter().map(section));
+            page.list("folders", self.folders.iter().map(|folder| format!("=== create {}/", folder.display())));
         }
+    }
+
+    fn colour(&self, line: &str) -> Option<Colour> {
+        Colour::of_diff_line(line)
     }
 }
 

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use curbs::cli::curbs::setup::Extras;
 use curbs::{Error, files, policy};
 use serde::{Deserialize, Serialize};
 
+use super::Options;
 use super::edit::Edits;
 use super::plan::{self, Change};
 
@@ -16,6 +16,9 @@ const FORMAT: u32 = 1;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Record {
     format: u32,
+    /// The home directory that the paths start from. It may have been renamed or copied since.
+    #[serde(default)]
+    home: Option<PathBuf>,
     pub installs: Vec<Install>,
     /// Made to hold this record.
     pub folders: Vec<PathBuf>,
@@ -28,7 +31,7 @@ pub struct Record {
 pub struct Install {
     pub project: Option<PathBuf>,
     /// By the name of the agent's program.
-    pub agents: BTreeMap<String, Extras>,
+    pub agents: BTreeMap<String, Options>,
     pub files: BTreeMap<PathBuf, Edits>,
     /// Made to hold the files.
     pub folders: Vec<PathBuf>,
@@ -51,8 +54,22 @@ impl Record {
         let Header { format } = serde_json::from_str(&text).map_err(damaged)?;
         let newer = Error::no_answer(format!("{} has format {format}, and this curbs reads {FORMAT}", path.display()));
         ensure!(format == FORMAT, newer.hint("upgrade curbs"));
-        let record = serde_json::from_str(&text).map_err(damaged)?;
+        let mut record: Self = serde_json::from_str(&text).map_err(damaged)?;
+        record.follow_home(&files::home()?);
         Ok(Self { stored: Some(text), ..record })
+    }
+
+    /// Moves every path from the recorded home directory to the present one.
+    fn follow_home(&mut self, home: &Path) {
+        let Some(old_home) = self.home.take() else { return };
+        let moved = |path: PathBuf| path.strip_prefix(&old_home).map_or(path.clone(), |below| home.join(below));
+        self.folders = self.folders.drain(..).map(moved).collect();
+        for install in &mut self.installs {
+            install.project = install.project.take().map(moved);
+            install.folders = install.folders.drain(..).map(moved).collect();
+            install.files =
+                std::mem::take(&mut install.files).into_iter().map(|(path, edits)| (moved(path), edits)).collect();
+        }
     }
 
     /// Takes out the install in `project`, or the user's.
@@ -67,6 +84,7 @@ impl Record {
     pub fn store(mut self) -> Result<Option<Change>> {
         let mut change = Change { path: path()?, before: self.stored.take(), after: None };
         if !self.installs.is_empty() {
+            self.home = Some(files::home()?);
             self.folders.extend(change.new_folders()?);
             self.installs.sort_by(|a, b| a.project.cmp(&b.project));
             change.after = Some(serde_json::to_string_pretty(&self)? + "\n");
@@ -78,9 +96,22 @@ impl Record {
 impl Install {
     /// The edits to a file, by whichever link it was reached.
     pub fn edits(&mut self, path: &Path) -> Result<&mut Edits> {
+        let key = self.key_of(path)?.unwrap_or(path.to_owned());
+        Ok(self.files.entry(key).or_default())
+    }
+
+    pub fn knows(&self, path: &Path) -> Result<bool> {
+        Ok(self.key_of(path)?.is_some())
+    }
+
+    /// Drops what is known of a file that curbs no longer has a part in.
+    pub fn forget(&mut self, path: &Path) -> Result<Option<Edits>> {
+        Ok(self.key_of(path)?.and_then(|key| self.files.remove(&key)))
+    }
+
+    fn key_of(&self, path: &Path) -> Result<Option<PathBuf>> {
         let real = files::resolve(path)?;
-        let known = self.files.keys().find(|known| files::resolve(known).is_ok_and(|known| known == real));
-        Ok(self.files.entry(known.map_or(path, PathBuf::as_path).to_owned()).or_default())
+        Ok(self.files.keys().find(|known| files::resolve(known).is_ok_and(|known| known == real)).cloned())
     }
 }
 

@@ -10,6 +10,7 @@ use curbs::commands::{self, Row};
 use curbs::policy::Policy;
 use curbs::policy::guard::{ALL_FOLDERS, Layer, PathPattern, Rule};
 use curbs::policy::recipes::{Recipe, Standing};
+use curbs::policy::sandbox::Profile;
 use curbs::{Exit, files, output};
 
 use crate::agents::{self, adapter};
@@ -32,6 +33,7 @@ pub struct Source<'a> {
     pub wrappers: Vec<&'static Row>,
     pub recipes: Vec<Recipe<'a>>,
     pub rules: Vec<Rule>,
+    pub sandbox: Profile,
 }
 
 impl<'a> Source<'a> {
@@ -51,7 +53,15 @@ impl<'a> Source<'a> {
                 recipes.push(recipe);
             }
         }
-        Ok(Self { scope, root: policy.project().root(), wrappers: commands::enabled_wrappers(policy), recipes, rules })
+        let sandbox = if scope == Scope::User { policy.sandbox_profile()? } else { Profile::built_in()? };
+        Ok(Self {
+            scope,
+            root: policy.project().root(),
+            wrappers: commands::enabled_wrappers(policy),
+            recipes,
+            rules,
+            sandbox,
+        })
     }
 
     /// The names of the wrappers whose rows are `wanted`.
@@ -77,6 +87,28 @@ impl<'a> Source<'a> {
             }
         }
         Ok(path.into())
+    }
+
+    /// The same path, written from `~` where it can be.
+    pub fn home_relative(&self, path: &Path) -> Result<String> {
+        let path = self.place(path)?;
+        let from_home = path.strip_prefix(files::home()?).map(|below| Path::new("~").join(below));
+        Ok(from_home.unwrap_or(path).to_string_lossy().into_owned())
+    }
+
+    /// The files at the top of a project that a sandbox keeps commands from writing: its policy and
+    /// the agents' settings.
+    pub fn protected_in_project(&self) -> Result<Vec<PathBuf>> {
+        let mut paths = vec![PathBuf::from(curbs::policy::PROJECT_FILE)];
+        for pattern in self.rules.iter().map(Rule::edit_denies).collect::<Result<Vec<_>>>()?.concat() {
+            if let PathPattern::Anywhere(path) = pattern
+                && curbs::agents::PROJECT_FOLDERS.iter().any(|folder| path.starts_with(folder))
+            {
+                paths.push(path);
+            }
+        }
+        // A missing one gets a placeholder, which git is told to ignore only at user scope.
+        Ok(if self.scope == Scope::User { paths } else { Vec::new() })
     }
 
     pub fn read_denies(&self) -> Result<Vec<PathPattern>> {

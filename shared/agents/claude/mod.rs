@@ -33,6 +33,7 @@ const SETTINGS: &[(&str, Shape)] = &[
     ("sandbox.excludedCommands", Shape::Texts),
     ("sandbox.filesystem", Shape::Table),
     ("sandbox.network", Shape::Table),
+    ("sandbox.credentials", Shape::Table),
     ("allowManagedHooksOnly", Shape::Flag),
     ("alwaysThinkingEnabled", Shape::Flag),
     ("apiKeyHelper", Shape::Text),

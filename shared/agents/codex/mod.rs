@@ -163,7 +163,9 @@ pub fn hook_hash(hook: &Handler) -> String {
         "timeout": hook.entry["timeout"].as_u64().unwrap_or(default_timeout).max(1),
         "async": hook.entry["async"] == true,
     });
-    for key in ["statusMessage", "additionalContextLimit"].into_iter().filter(|key| !hook.entry[key].is_null()) {
+    for key in
+        ["statusMessage", "additionalContextLimit", "onFailure"].into_iter().filter(|key| !hook.entry[key].is_null())
+    {
         entry[key] = hook.entry[key].clone();
     }
     let mut identity = json!({ "event_name": snake_case(&hook.event), "hooks": [entry] });

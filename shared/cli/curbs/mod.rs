@@ -6,6 +6,8 @@ pub mod guard;
 pub mod recipes;
 pub mod setup;
 #[doc(hidden)]
+pub mod switches;
+#[doc(hidden)]
 pub mod undo;
 
 use std::path::PathBuf;

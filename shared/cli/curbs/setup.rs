@@ -20,7 +20,7 @@ pub enum Command {
 #[derive(Args)]
 #[command(after_help = "Examples:
   curbs init --dry-run
-  curbs init --org github.com/acme
+  curbs init --unattended --org github.com/acme
   curbs init --agent claude --scope project --require-tests --yes")]
 pub struct Init {
     /// The agents to set up [default: those found, or else all]
@@ -45,7 +45,7 @@ pub struct Init {
     pub output: OutputFlags,
 }
 
-// Once chosen, each of these stays until `curbs uninstall`.
+// Once chosen, each of these stays until its `--no-` flag or `curbs uninstall`.
 #[derive(Args, Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Extras {

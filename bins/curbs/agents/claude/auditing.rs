@@ -6,9 +6,9 @@ use anyhow::Result;
 use curbs::agents::{Decision, claude};
 use curbs::policy::guard::Rule;
 
-use super::{Claude, transcripts};
+use super::{Claude, sandbox, transcripts};
 use crate::agents::{Auditing, Meaning};
-use crate::audit::Severity::Medium;
+use crate::audit::Severity::{High, Medium};
 use crate::audit::harm::{self, Opening};
 use crate::audit::{Finding, Kind, Matcher, RuleSet, Survey, TranscriptReader, bypass_findings};
 
@@ -114,6 +114,14 @@ fn findings(survey: &Survey) -> Vec<Finding> {
             &place,
             "false: commands have your own access to files and the network",
         ));
+    }
+    if let Some(place) = survey.sets("sandbox.enabled", true)
+        && let Some((cause, fix)) = sandbox::obstacle(&survey.root)
+    {
+        let fails_closed = survey.sets("sandbox.failIfUnavailable", true).is_some();
+        let (severity, effect) =
+            if fails_closed { (Medium, "Claude Code does not start") } else { (High, "commands run with no sandbox") };
+        findings.push(Kind::SandboxNotRunning.at(severity, &place, format!("true, but {cause}, so {effect}; {fix}")));
     }
     for (place, excluded) in survey.listed("sandbox.excludedCommands") {
         let opening = |(head, _): (&str, _)| {

@@ -1,16 +1,15 @@
 //! Claude Code keeps its rules and hooks in one file, `settings.json`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result};
 use curbs::agents::claude::Settings;
 use curbs::agents::{Agent, Handler, Scope};
-use curbs::cli::curbs::setup::Extras;
 use serde_json::Value;
 
-use super::{Claude, rules};
+use super::{Claude, rules, sandbox};
 use crate::agents::{HookTrust, Installing};
-use crate::setup::{self, Change, Check, List, Source, Target, Wanted};
+use crate::setup::{self, Change, Check, List, Options, SIGNATURE, Source, Target, Wanted, unattended};
 
 impl Installing for Claude {
     fn rules_file(&self, source: &Source) -> Result<String> {
@@ -21,16 +20,53 @@ impl Installing for Claude {
         Ok(None)
     }
 
-    fn targets(&self, source: &Source, _: Extras, hooks: Vec<List>) -> Result<Vec<Target>> {
-        Ok(vec![Target {
-            path: Agent::Claude.settings_file(source.scope, source.root)?,
-            wanted: Wanted::Lists(rules::lists(source)?.into_iter().chain(hooks).collect()),
-            check: |text| Settings::parse(text).map(drop).map_err(Error::msg),
-        }])
+    fn targets(&self, source: &Source, options: Options, hooks: Vec<List>) -> Result<Vec<Target>> {
+        let path = Agent::Claude.settings_file(source.scope, source.root)?;
+        let (mut lists, mut settings, mut targets) = (rules::lists(source)?, Vec::new(), Vec::new());
+        if options.unattended {
+            lists.extend(sandbox::lists(source)?);
+            settings = sandbox::settings(source, &self.read_settings(&path).unwrap_or_default())?;
+            let text = format!("<!-- {SIGNATURE} -->\n{}", unattended::instructions(source, sandbox::LIMITS));
+            let path = instructions_file(source.scope, source.root)?;
+            targets.push(Target { path, wanted: Wanted::Whole(text), check: |_| Ok(()) });
+        }
+        lists.extend(hooks);
+        let check = |text: &str| Settings::parse(text).map(drop).map_err(Error::msg);
+        targets.insert(0, Target { path, wanted: Wanted::Json(lists, settings), check });
+        Ok(targets)
     }
 
-    fn notices(&self, _: Extras) -> Vec<String> {
-        Vec::new()
+    fn notices(&self, options: Options, root: &Path) -> Vec<String> {
+        let obstacle = options.unattended.then(|| sandbox::obstacle(root)).flatten();
+        let notice = |(cause, fix)| {
+            format!("Claude Code will refuse to start until its sandbox can run: {cause}. To fix that, {fix}")
+        };
+        obstacle.map(notice).into_iter().collect()
+    }
+
+    fn options_in_settings(&self, scope: Scope, root: &Path) -> Result<Options> {
+        Ok(Options { unattended: setup::file_holds(&instructions_file(scope, root)?, SIGNATURE), ..Options::default() })
+    }
+
+    fn placeholders(&self) -> &'static [&'static str] {
+        sandbox::PLACEHOLDERS
+    }
+
+    fn check_sandbox(&self, root: &Path, is_unattended: bool) -> Result<Vec<Check>> {
+        let problem = |message: String, fix| Ok(vec![Check::problem("sandbox", message, fix)]);
+        match setup::setting_in_force(Agent::Claude, root, "sandbox.enabled")? {
+            Some((_, Value::Bool(true))) => {}
+            Some((file, _)) if is_unattended => {
+                let message = format!("{} switches Claude Code's sandbox off", file.display());
+                return problem(message, "remove `sandbox.enabled` there");
+            }
+            _ => return Ok(Vec::new()),
+        }
+        let complaint = || sandbox::clients_complaint(root).map(|cause| (cause, "install what that names"));
+        match sandbox::obstacle(root).or_else(complaint) {
+            Some((cause, fix)) => problem(format!("Claude Code's sandbox is configured but cannot run: {cause}"), fix),
+            None => Ok(vec![Check::fine("sandbox", "Claude Code's sandbox can run; only a session can try its walls")]),
+        }
     }
 
     fn step_after_init(&self, _: &Change, _: Scope) -> Option<String> {
@@ -66,7 +102,12 @@ impl Installing for Claude {
         &[("disableAllHooks", true)]
     }
 
-    fn other_problems(&self, _: Scope, _: Extras, root: &Path) -> Result<Vec<Check>> {
+    fn other_problems(&self, _: Scope, _: Options, root: &Path) -> Result<Vec<Check>> {
         Ok(Check::hooks_switched_off(Agent::Claude, root, "allowManagedHooksOnly", true)?.into_iter().collect())
     }
+}
+
+/// Claude Code loads every file of `rules` into each session.
+fn instructions_file(scope: Scope, root: &Path) -> Result<PathBuf> {
+    Ok(Agent::Claude.dir(scope, root)?.join("rules/curbs.md"))
 }

@@ -5,6 +5,7 @@ mod guarding;
 mod installing;
 mod matcher;
 mod rules;
+mod sandbox;
 mod survey;
 mod transcripts;
 

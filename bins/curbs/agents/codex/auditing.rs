@@ -8,7 +8,7 @@ use curbs::agents::codex::{EVENTS, PrefixRule, Rules};
 use curbs::policy::guard::Rule;
 use serde_json::Value;
 
-use super::{Codex, transcripts};
+use super::{Codex, sandbox, transcripts};
 use crate::agents::{Auditing, Meaning};
 use crate::audit::Severity::{High, Low, Medium};
 use crate::audit::{Finding, Kind, Matcher, RuleSet, Survey, TranscriptReader, bypass_findings};
@@ -102,6 +102,12 @@ fn findings(survey: &Survey) -> Vec<Finding> {
         let (severity, loss) = if denies { (High, " and the reads that it denies") } else { (Medium, "") };
         let detail = format!("Codex discards the profile \"{name}\"{loss}, chosen in {profile}");
         findings.push(Kind::ProfileCancelled.at(severity, &mode, detail));
+    }
+    if let Some(name) = sandbox::profile_with_open_network(|key| survey.setting(key).map(|(_, value)| value.clone()))
+        && let Some((place, _)) = survey.setting(&format!("permissions.{name}.network.enabled"))
+    {
+        let detail = "without `features.network_proxy = true`, Codex ignores the list of domains";
+        findings.push(Kind::OpenNetwork.at(High, &place, detail));
     }
     for entry in survey.restrictions() {
         let Some(rule) = entry.matcher.downcast::<PrefixRule>() else { continue };

@@ -2,15 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Error, Result};
 use curbs::agents::codex::{self, Config, Rules};
 use curbs::agents::{Agent, Handler, Scope};
-use curbs::cli::curbs::setup::Extras;
 use serde_json::Value;
 
-use super::{Codex, rules};
+use super::{Codex, rules, sandbox};
 use crate::agents::{HookTrust, Installing};
-use crate::setup::{self, Change, Check, List, SIGNATURE, Source, Target, Wanted};
+use crate::setup::{self, Change, Check, Key, List, Options, SIGNATURE, Source, Target, Wanted, unattended};
 
 impl Installing for Codex {
     fn rules_file(&self, source: &Source) -> Result<String> {
@@ -24,11 +23,12 @@ impl Installing for Codex {
         if source.scope == Scope::Managed {
             return Ok(None);
         }
-        let profile = rules::profile(source)?.join("\n");
-        Ok(Some(format!("# For the top of config.toml.\n# {}\n{profile}\n", rules::COST)))
+        let keys = sandbox::keys(source, Options { deny_reads: true, ..Options::default() })?;
+        let profile = setup::rules::without_repeats(keys.iter().filter_map(Key::line).collect()).join("\n");
+        Ok(Some(format!("# For the top of config.toml.\n# {}\n{profile}\n", sandbox::COST)))
     }
 
-    fn targets(&self, source: &Source, extras: Extras, hooks: Vec<List>) -> Result<Vec<Target>> {
+    fn targets(&self, source: &Source, options: Options, hooks: Vec<List>) -> Result<Vec<Target>> {
         let (scope, root) = (source.scope, source.root);
         let mut targets = vec![
             Target {
@@ -38,19 +38,57 @@ impl Installing for Codex {
             },
             Target {
                 path: Agent::Codex.hooks_file(scope, root)?,
-                wanted: Wanted::Lists(hooks),
+                wanted: Wanted::Json(hooks, Vec::new()),
                 check: |text| codex::parse_hooks(text).map(drop).map_err(Error::msg),
             },
         ];
-        if extras.deny_reads {
-            let wanted = Wanted::Keys(rules::profile(source)?);
-            targets.push(Target { path: Agent::Codex.settings_file(scope, root)?, wanted, check: check_profile });
+        if options.deny_reads || options.unattended {
+            let wanted = Wanted::Keys(sandbox::keys(source, options)?);
+            let check = |text: &str| Config::parse(text).map(drop).map_err(Error::msg);
+            targets.push(Target { path: Agent::Codex.settings_file(scope, root)?, wanted, check });
+        }
+        if options.unattended {
+            let wanted = Wanted::Block(Some(unattended::instructions(source, sandbox::LIMITS)));
+            targets.push(Target { path: instructions_file(scope, root)?, wanted, check: |_| Ok(()) });
         }
         Ok(targets)
     }
 
-    fn notices(&self, extras: Extras) -> Vec<String> {
-        extras.deny_reads.then(|| rules::COST.into()).into_iter().collect()
+    fn notices(&self, options: Options, _: &Path) -> Vec<String> {
+        let has_hidden_token = ["GH_TOKEN", "GITHUB_TOKEN", "GITLAB_TOKEN", "AWS_ACCESS_KEY_ID"]
+            .iter()
+            .any(|name| std::env::var_os(name).is_some());
+        let notices = [(options.deny_reads, sandbox::COST), (options.unattended && has_hidden_token, sandbox::TOKENS)];
+        notices.into_iter().filter(|(applies, _)| *applies).map(|(_, notice)| notice.into()).collect()
+    }
+
+    fn options_in_settings(&self, scope: Scope, root: &Path) -> Result<Options> {
+        let config = self.read_settings(&Agent::Codex.settings_file(scope, root)?).unwrap_or_default();
+        let paths = &config["permissions"][sandbox::PROFILE]["filesystem"];
+        Ok(Options {
+            deny_reads: !paths["glob_scan_max_depth"].is_null(),
+            unattended: paths[sandbox::IN_PROJECT][".git"] == "write",
+            ..Options::default()
+        })
+    }
+
+    /// It shows empty folders, which git does not see.
+    fn placeholders(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    fn check_sandbox(&self, root: &Path, is_unattended: bool) -> Result<Vec<Check>> {
+        let mut checks = Vec::new();
+        let setting =
+            |key: &str| setup::setting_in_force(Agent::Codex, root, key).ok().flatten().map(|(_, value)| value);
+        if let Some(name) = sandbox::profile_with_open_network(setting) {
+            let message = format!("Codex's profile \"{name}\" has no proxy, so its network is open to every host");
+            checks.push(Check::problem("sandbox", message, "set `features.network_proxy = true` in config.toml"));
+        }
+        if is_unattended {
+            checks.push(setup::try_walls(Agent::Codex, root, &["codex", "sandbox", "--"]));
+        }
+        Ok(checks)
     }
 
     fn step_after_init(&self, change: &Change, scope: Scope) -> Option<String> {
@@ -101,16 +139,18 @@ impl Installing for Codex {
         &[("features.hooks", false), ("features.codex_hooks", false)]
     }
 
-    fn other_problems(&self, scope: Scope, extras: Extras, root: &Path) -> Result<Vec<Check>> {
+    fn other_problems(&self, scope: Scope, options: Options, root: &Path) -> Result<Vec<Check>> {
         let mut checks = Vec::new();
         if scope == Scope::Project && !user_config(root)?.trusts_project(root) {
             let message = "this project is untrusted in Codex, so its rules and hooks are ignored";
             checks.push(Check::problem("rules", message, "start Codex here, and trust the project"));
         }
         let setting = |key| setup::setting_in_force(Agent::Codex, root, key);
-        let other_profile = setting("default_permissions")?.filter(|(_, profile)| profile != rules::PROFILE);
-        if let Some((file, _)) = setting("sandbox_mode")?.or(other_profile).filter(|_| extras.deny_reads) {
-            let message = format!("{} chooses another sandbox, so Codex discards the read denies", file.display());
+        let other_profile = setting("default_permissions")?.filter(|(_, profile)| profile != sandbox::PROFILE);
+        let has_profile = options.deny_reads || options.unattended;
+        if let Some((file, _)) = setting("sandbox_mode")?.or(other_profile).filter(|_| has_profile) {
+            let lost = if options.deny_reads { "the read denies" } else { "the profile for unattended work" };
+            let message = format!("{} chooses another sandbox, so Codex discards {lost}", file.display());
             checks.push(Check::problem("rules", message, "remove `sandbox_mode` or `default_permissions` there"));
         }
         Ok(checks)
@@ -125,10 +165,11 @@ fn user_config(root: &Path) -> Result<Config> {
     Ok(Config::read(&Agent::Codex.settings_file(Scope::User, root)?).ok().unwrap_or_default())
 }
 
-fn check_profile(text: &str) -> Result<()> {
-    let config = Config::parse(text).map_err(Error::msg)?;
-    ensure!(config.values["sandbox_mode"].is_null(), "it sets `sandbox_mode`, which makes Codex discard read denies");
-    Ok(())
+/// The file that Codex loads into each session. An override, where there is one, takes its place.
+fn instructions_file(scope: Scope, root: &Path) -> Result<PathBuf> {
+    let folder = if scope == Scope::User { Agent::Codex.home()? } else { root.to_owned() };
+    let overriding = folder.join("AGENTS.override.md");
+    Ok(if overriding.exists() { overriding } else { folder.join("AGENTS.md") })
 }
 
 fn is_hooks_file(change: &Change) -> bool {

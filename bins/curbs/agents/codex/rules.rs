@@ -1,21 +1,11 @@
-//! Codex's rules, its managed requirements, and the permission profile that denies reads.
-
-use std::path::Path;
+//! Codex's rules, and its managed requirements.
 
 use anyhow::Result;
-use curbs::files;
 use curbs::output::sanitize;
-use curbs::policy::guard::{PathPattern, Rule};
+use curbs::policy::guard::Rule;
 
-use crate::setup::rules::{Source, own_commands, without_repeats};
+use crate::setup::rules::{Source, own_commands};
 use crate::setup::{SIGNATURE, installed_as};
-
-/// What denying reads costs.
-pub const COST: &str = "With a read denied, Codex keeps even allowed commands in its sandbox: fetch-ci, safe-aws and \
-                        safe-git's remote commands lose the network. Choosing a sandbox mode discards the denies.";
-
-/// The name of the permission profile.
-pub const PROFILE: &str = "curbs";
 
 /// A whole `.rules` file.
 pub fn rules(source: &Source) -> Result<String> {
@@ -65,31 +55,6 @@ pub fn requirements(source: &Source) -> String {
         }
     }
     text
-}
-
-/// The lines of `config.toml` that have the system deny reads of credentials.
-pub fn profile(source: &Source) -> Result<Vec<String>> {
-    let table = format!("permissions.{PROFILE}.filesystem");
-    let mut lines = vec![
-        format!("default_permissions = \"{PROFILE}\""),
-        format!("permissions.{PROFILE}.extends = \":workspace\""),
-        // On Linux, Codex finds the matches of a glob before each command.
-        format!("{table}.glob_scan_max_depth = 4"),
-    ];
-    for pattern in source.read_denies()? {
-        let key = match pattern {
-            PathPattern::Absolute(path) => {
-                let path = source.place(&path)?;
-                let from_home = path.strip_prefix(files::home()?).map(|below| Path::new("~").join(below));
-                quote(&from_home.unwrap_or(path).to_string_lossy())
-            }
-            PathPattern::InProject(path) => format!("\":workspace_roots\".{}", quote(&path.to_string_lossy())),
-            PathPattern::Anywhere(path) => format!("\":workspace_roots\".{}", quote(&format!("**/{}", path.display()))),
-            PathPattern::Outside => continue,
-        };
-        lines.push(format!("{table}.{key} = \"deny\""));
-    }
-    Ok(without_repeats(lines))
 }
 
 fn justification(rule: &Rule) -> String {

@@ -4,14 +4,13 @@ use std::path::Path;
 
 use anyhow::Result;
 use curbs::agents::{Agent, Scope};
-use curbs::cli::curbs::setup::Extras;
 use curbs::policy::Policy;
 
 use super::{Check, dropped_files};
 use crate::agents::{HookTrust, adapter};
 use crate::hooks::{self, Hook, State};
 use crate::setup::record::Install;
-use crate::setup::{is_distinct, layout};
+use crate::setup::{Options, is_distinct, layout};
 
 /// An agent, and the scopes at which curbs is installed for it.
 pub struct CheckedAgent<'a> {
@@ -21,13 +20,11 @@ pub struct CheckedAgent<'a> {
 }
 
 impl<'a> CheckedAgent<'a> {
-    /// `installs` is the user's and the project's. A clone has curbs' files and no record of them.
+    /// `installs` is the user's and the project's.
     pub fn new(agent: Agent, root: &'a Path, installs: &'a [Install; 2]) -> Result<Self> {
         let mut checked = Self { agent, root, installs: Vec::new() };
         for (scope, install) in [Scope::User, Scope::Project].into_iter().zip(installs) {
-            if is_distinct(scope, root)?
-                && (install.agents.contains_key(agent.program()) || adapter(agent).has_our_rules(scope, root)?)
-            {
+            if is_distinct(scope, root)? && install.agents.contains_key(agent.program()) {
                 checked.installs.push((scope, install));
             }
         }
@@ -49,16 +46,20 @@ impl<'a> CheckedAgent<'a> {
             checks.push(Check::problem("rules", message, format!("run `curbs init --agent {name}`")));
         }
         for &(scope, install) in self.installs.iter().filter(|_| loads) {
-            let extras = install.agents.get(name).copied().unwrap_or_default();
-            checks.extend(policy.map(|policy| self.rules(scope, install, extras, policy)));
+            let options = install.agents.get(name).copied().unwrap_or_default();
+            checks.extend(policy.map(|policy| self.rules(scope, install, options, policy)));
             for hook in hooks::ALL {
-                let is_wanted = hooks::chosen(extras).any(|chosen| chosen.name == hook.name);
+                let is_wanted = hooks::chosen(options).any(|chosen| chosen.name == hook.name);
                 checks.extend(self.hook(scope, hook, is_wanted)?);
             }
             for &(key, off) in adapter(agent).hook_switches() {
                 checks.extend(Check::hooks_switched_off(agent, self.root, key, off)?);
             }
-            checks.extend(adapter(agent).other_problems(scope, extras, self.root)?);
+            checks.extend(adapter(agent).other_problems(scope, options, self.root)?);
+        }
+        if loads {
+            let is_unattended = |(_, install): &(_, &Install)| install.agents.get(name).is_some_and(|it| it.unattended);
+            checks.extend(adapter(agent).check_sandbox(self.root, self.installs.iter().any(is_unattended))?);
         }
         Ok(checks.into_iter().map(|check| Check { agent: Some(agent), ..check }).collect())
     }
@@ -68,9 +69,9 @@ impl<'a> CheckedAgent<'a> {
         format!("run `curbs init --agent {}{scope}`", self.agent.program())
     }
 
-    fn rules(&self, scope: Scope, install: &Install, extras: Extras, policy: &Policy) -> Check {
+    fn rules(&self, scope: Scope, install: &Install, options: Options, policy: &Policy) -> Check {
         let agent = self.agent;
-        let targets = layout::targets(agent, scope, extras, policy);
+        let targets = layout::targets(agent, scope, options, policy);
         match targets.and_then(|targets| layout::merge(&targets, &mut install.clone())) {
             Err(error) => Check::failure("rules", &error),
             Ok(changes) if changes.is_empty() => Check::fine("rules", format!("{agent}'s {scope} rules are current")),
@@ -101,7 +102,7 @@ impl<'a> CheckedAgent<'a> {
                 (format!("starts {}, which is missing", program.display()), self.refresh(scope))
             }
             Some(State::InBackground) => {
-                ("runs in the background, so its answer is ignored".into(), "remove `async` from it".into())
+                ("runs in the background, so its answer is ignored".into(), self.refresh(scope))
             }
             Some(State::NotTrusted(HookTrust::Disabled)) => ("is disabled".into(), in_menu("enable")),
             Some(State::NotTrusted(HookTrust::Modified)) => {

@@ -3,9 +3,10 @@
 mod agent;
 mod files;
 mod programs;
+mod walls;
 
 use anyhow::Result;
-use curbs::agents::Agent;
+use curbs::agents::{Agent, Scope};
 use curbs::cli::curbs::setup::Doctor;
 use curbs::output::words::count;
 use curbs::output::{DEFAULT_BUDGET, Output, Page, Report};
@@ -15,13 +16,14 @@ use curbs::{Error, Exit};
 use serde::Serialize;
 
 pub use files::{dropped_files, setting_in_force};
+pub use walls::try_walls;
 
-use super::layout;
 use super::record::Record;
+use super::{is_distinct, layout, recognise};
 
 #[derive(Serialize)]
 pub struct Check {
-    /// What was checked: `programs`, `policy`, `files`, `rules`, `hooks` or `confinement`.
+    /// What was checked: `programs`, `policy`, `files`, `rules`, `hooks`, `sandbox` or `confinement`.
     topic: &'static str,
     agent: Option<Agent>,
     pub message: String,
@@ -58,7 +60,13 @@ pub fn run(request: Doctor) -> Result<Exit> {
         Record::load().inspect_err(|error| checks.push(Check::failure("files", error))).unwrap_or_default();
     let place = Policy::built_in_at(curbs::invocation::dir()?)?;
     let root = place.project().root();
-    let installs = [record.take(None), record.take(Some(root))];
+    let mut installs = [record.take(None), record.take(Some(root))];
+    for (scope, install) in [Scope::User, Scope::Project].into_iter().zip(&mut installs) {
+        if is_distinct(scope, root)? {
+            recognise::adopt(install, scope, policy.as_ref().unwrap_or(&place))?;
+        }
+    }
+    checks.extend(walls::moved_git_config(root));
 
     let mut agents = Vec::new();
     for agent in Agent::ALL {

@@ -21,6 +21,8 @@ pub struct Container {
 pub struct Member {
     pub key: Option<String>,
     span: Range<usize>,
+    /// The span without the key.
+    pub value: Range<usize>,
 }
 
 impl Container {
@@ -34,16 +36,22 @@ impl Container {
                 Some(ast::Value::Object(object)) => {
                     object.properties.iter().rfind(|member| member.name.as_str() == key).map(|member| &member.value)
                 }
+                Some(ast::Value::Array(list)) if key.parse::<usize>().is_ok() => {
+                    list.elements.get(key.parse::<usize>()?)
+                }
                 Some(_) => bail!("`{}` is not an object", at[..depth].join(".")),
                 None => None,
             };
         }
-        let member = |key, node: &dyn Ranged| Member { key, span: start + node.start()..start + node.end() };
+        let span = |node: &dyn Ranged| start + node.start()..start + node.end();
+        let member = |key, node: &dyn Ranged, value: &ast::Value| Member { key, span: span(node), value: span(value) };
         let members = match value {
-            Some(ast::Value::Object(object)) => {
-                object.properties.iter().map(|each| member(Some(each.name.as_str().into()), each)).collect()
-            }
-            Some(ast::Value::Array(list)) => list.elements.iter().map(|each| member(None, each)).collect(),
+            Some(ast::Value::Object(object)) => object
+                .properties
+                .iter()
+                .map(|each| member(Some(each.name.as_str().into()), each, &each.value))
+                .collect(),
+            Some(ast::Value::Array(list)) => list.elements.iter().map(|each| member(None, each, each)).collect(),
             Some(_) => bail!("`{}` is not a list", at.join(".")),
             None => Vec::new(),
         };
@@ -55,7 +63,10 @@ impl Container {
     }
 
     pub fn values(&self, text: &str) -> Vec<Value> {
-        self.members.iter().map(|member| serde_json::from_str(&text[member.span.clone()]).unwrap_or_default()).collect()
+        self.members
+            .iter()
+            .map(|member| serde_json::from_str(&text[member.value.clone()]).unwrap_or_default())
+            .collect()
     }
 
     /// Writes members after the last, laid out as their neighbours are.
@@ -88,6 +99,23 @@ impl Container {
             None if is_one_line => text.replace_range(self.inside.clone(), &written[1..]),
             None => text.replace_range(self.inside.clone(), &format!("{}{newline}{outer}", &written[1..])),
         }
+        Ok(())
+    }
+
+    /// The place of the member that the agents read for `key`.
+    pub fn position(&self, key: &str) -> Option<usize> {
+        self.members.iter().rposition(|member| member.key.as_deref() == Some(key))
+    }
+
+    /// Gives a member another value, on as many lines as it had.
+    pub fn replace(&self, text: &mut String, index: usize, value: &Value) -> Result<()> {
+        let span = self.members[index].value.clone();
+        let mut written = value.to_string();
+        if text[span.clone()].contains('\n') {
+            let new_line = format!("{}{}", line_ending(text), indent_at(text, span.start));
+            written = pretty(value, indent_unit(text))?.replace('\n', &new_line);
+        }
+        text.replace_range(span, &written);
         Ok(())
     }
 

@@ -37,15 +37,12 @@ impl Splices {
         Ok(())
     }
 
-    pub fn set_keys(&mut self, text: &mut String, lines: &[String]) -> Result<()> {
-        parse(text)?;
-        self.undo(text, |ours| !lines.iter().any(|line| line == ours.trim_end()));
-        for line in lines.iter().rev() {
-            if find(text, line).is_none() {
-                self.prepend(text, line);
-            }
+    /// Takes a text that curbs has signed for its own, and says whether it is one.
+    pub fn adopt_whole(&mut self, text: &str) -> bool {
+        if text.contains(SIGNATURE) {
+            self.0.push(Splice { old: String::new(), new: text.into() });
         }
-        parse(text).map(drop).map_err(|clash| anyhow!("its own settings clash with those of curbs ({clash})"))
+        text.contains(SIGNATURE)
     }
 
     pub fn add_org(&mut self, text: &mut String, org: &str) -> Result<()> {
@@ -109,7 +106,7 @@ fn find(text: &str, piece: &str) -> Option<usize> {
 }
 
 /// An error gives the line's number and not its text, which may hold a secret.
-fn parse(text: &str) -> Result<DeTable<'_>> {
+pub fn parse(text: &str) -> Result<DeTable<'_>> {
     DeTable::parse(text).map(Spanned::into_inner).map_err(|error| {
         let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
         anyhow!("line {}: {}", 1 + memchr::memchr_iter(b'\n', before).count(), error.message().trim_end())
