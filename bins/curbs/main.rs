@@ -7,6 +7,7 @@ mod guard;
 mod hooks;
 mod manual;
 mod recipes;
+mod redirect;
 #[cfg(test)]
 #[path = "../../tests/support/seeded.rs"]
 mod seeded;

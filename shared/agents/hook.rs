@@ -4,7 +4,7 @@
 //! the command when a denial has an extra key or an empty reason.
 
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
@@ -33,6 +33,8 @@ pub struct Event {
     pub stop_hook_active: bool,
     /// Only Codex sends this.
     turn_id: Option<Value>,
+    transcript_path: Option<PathBuf>,
+    tool_use_id: Option<String>,
 }
 
 impl Event {
@@ -51,6 +53,12 @@ impl Event {
             Some(dir) if dir.is_absolute() => Ok(dir.clone()),
             _ => crate::invocation::dir().map(PathBuf::from).context("the event names no working directory"),
         }
+    }
+
+    /// The session's transcript, and the id that this tool call has in it.
+    #[doc(hidden)]
+    pub fn call_in_transcript(&self) -> Option<(&Path, &str)> {
+        self.transcript_path.as_deref().zip(self.tool_use_id.as_deref())
     }
 
     /// Whether Codex sent the event, and not Claude Code.

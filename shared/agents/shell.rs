@@ -120,7 +120,8 @@ pub fn basename(path: &str) -> &str {
 
 /// Keeps from the tokenizer what it cannot survive: it may never end on a here-document whose tag
 /// is not a plain word.
-fn tokenize(text: &str) -> Option<Vec<Token>> {
+#[doc(hidden)]
+pub fn tokenize(text: &str) -> Option<Vec<Token>> {
     let has_odd_tag = |(at, _): (usize, &str)| {
         let (before, rest) = (&text[..at], &text[at + 2..]);
         let is_here_string = rest.starts_with('<') && !rest.starts_with("<<") && !before.ends_with(['<', '\\']);

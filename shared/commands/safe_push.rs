@@ -15,6 +15,7 @@ pub const ROW: Row = Row {
     is_built: true,
     purpose: "push a working branch",
     advice: None,
+    instead_of: ("git push", "`safe-push`"),
     definition: safe_push::command,
     is_enabled: Policy::may_push,
     check_arguments,

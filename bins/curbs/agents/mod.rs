@@ -12,7 +12,7 @@ use curbs::agents::Agent;
 use curbs::agents::hook::Event;
 
 pub use curbs::agents::codex::{NetworkRule, Trust as HookTrust};
-pub use traits::{Auditing, Guarding, Installing, Meaning};
+pub use traits::{Auditing, Guarding, Installing, Meaning, Outcome, RulesInForce};
 
 /// Everything that curbs knows about one agent.
 pub trait Adapter: Installing + Guarding + Auditing {}

@@ -76,8 +76,32 @@ pub trait Guarding {
     /// The variable in which it tells hooks where the session started.
     fn project_variable(&self) -> Option<&'static str>;
 
+    /// Whether a shell call asks the user to let it out of the sandbox.
+    fn asks_to_leave_sandbox(&self, event: &Event) -> bool;
+
+    /// The rules and the sandbox that it has in the project at `root`, the user's own included.
+    fn rules_in_force(&self, root: &Path) -> Result<Box<dyn RulesInForce>>;
+
     /// The rule written by `curbs init` that stops a command even without the hook.
     fn static_rule(&self, policy: &Policy, rules: &[Rule], command: &str, steps: &[Step]) -> Result<Option<String>>;
+}
+
+/// What an agent does with a command line that no hook stops.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outcome {
+    Denied,
+    Prompts,
+    /// It runs in the sandbox, with no prompt.
+    Confined,
+    /// It runs with the user's own access, with no prompt.
+    Unconfined,
+}
+
+pub trait RulesInForce {
+    fn outcome(&self, line: &str) -> Outcome;
+
+    /// Whether a rule denies the line or asks about it.
+    fn forbids_or_asks(&self, line: &str) -> bool;
 }
 
 /// A key, a value of it, and what the two mean. With `*`, `{}` stands for each item of the value.

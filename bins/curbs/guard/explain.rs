@@ -14,7 +14,8 @@ use serde::Serialize;
 use super::hook::how_to_lift;
 use super::judge::Verdict;
 use super::{discards, shell};
-use crate::agents::adapter;
+use crate::agents::{Outcome, adapter};
+use crate::redirect::{self, Redirect};
 
 #[derive(Serialize)]
 struct Explanation {
@@ -27,6 +28,10 @@ struct Explanation {
     /// The rule that would deny it, if a snapshot does not hold all that it would discard.
     #[serde(skip_serializing_if = "Option::is_none")]
     needs_snapshot: Option<String>,
+    /// What to run instead, in order, if the hook redirects the command.
+    replacement: Vec<String>,
+    #[serde(skip)]
+    notes: Vec<String>,
     #[serde(flatten)]
     agents: BTreeMap<Agent, Layers>,
     /// Examples in the user's and the project's rules that do not hold.
@@ -57,13 +62,17 @@ struct RuleSummary {
 struct Layers {
     hook: Answer,
     static_rule: Option<String>,
+    /// Whether the user is asked, under the settings that the agent has here. `None` if curbs cannot tell.
+    prompts: Option<bool>,
+    #[serde(skip)]
+    is_redirected: bool,
 }
 
 pub fn explain(request: Explain) -> Result<Exit> {
     let policy = Policy::load(None)?;
     let rules = policy.guard_rules();
     let (judged, needs_snapshot) = discards::assuming_snapshot(&policy, &request.command);
-    let (verdict, matched, rule, cause) = match judged {
+    let (mut verdict, matched, rule, cause) = match judged {
         Verdict::Pass => (Answer::Pass, None, None, None),
         Verdict::Matched { rule, part } if rule.action == Action::Ask => (Answer::Ask, Some(part), Some(rule), None),
         Verdict::Matched { rule, part } => (Answer::Deny, Some(part), Some(rule), None),
@@ -71,16 +80,34 @@ pub fn explain(request: Explain) -> Result<Exit> {
     };
     // Text that the guard cannot parse is not safe to parse again.
     let steps = shell::steps(&request.command, policy.project().dir()).ok();
-    let mut agents = BTreeMap::new();
+    let (root, mut agents, mut redirect) = (policy.project().root(), BTreeMap::new(), None);
     for agent in Agent::ALL {
         let adapter = adapter(agent);
-        let hook = if verdict == Answer::Ask && !adapter.can_ask() { Answer::Deny } else { verdict };
+        let mut hook = if verdict == Answer::Ask && !adapter.can_ask() { Answer::Deny } else { verdict };
         let static_rule = match &steps {
             Some(steps) => adapter.static_rule(&policy, &rules, &request.command, steps)?,
             None => None,
         };
-        agents.insert(agent, Layers { hook, static_rule });
+        let own_redirect = redirect::find(&policy, agent, &request.command);
+        let is_redirected = own_redirect.is_some();
+        if is_redirected {
+            hook = Answer::Deny;
+        }
+        redirect = redirect.or(own_redirect);
+        let prompts = match hook {
+            Answer::Deny => Some(false),
+            Answer::Ask => Some(true),
+            Answer::Pass => {
+                let rules = adapter.rules_in_force(root).ok().filter(|_| steps.is_some());
+                rules.map(|rules| rules.outcome(&request.command) == Outcome::Prompts)
+            }
+        };
+        agents.insert(agent, Layers { hook, static_rule, prompts, is_redirected });
     }
+    if redirect.is_some() {
+        verdict = Answer::Deny;
+    }
+    let Redirect { lines: replacement, notes } = redirect.unwrap_or_default();
 
     Output::new(request.output, DEFAULT_BUDGET).print(&Explanation {
         verdict,
@@ -88,6 +115,8 @@ pub fn explain(request: Explain) -> Result<Exit> {
         rule: rule.map(|rule| RuleSummary::of(*rule)),
         cause,
         needs_snapshot,
+        replacement,
+        notes,
         agents,
         failing_examples: super::failing_examples(&policy),
     })
@@ -109,9 +138,14 @@ impl Layers {
             Answer::Pass => "the hook passes it",
         };
         match (&self.static_rule, self.hook) {
+            _ if self.is_redirected => "the hook redirects it".into(),
             (Some(rule), Answer::Pass) => format!("{hook}, but the static rule `{rule}` stops it"),
             (Some(rule), _) => format!("{hook}; the static rule `{rule}` holds without the hook"),
-            (None, Answer::Pass) => format!("{hook}, and the agent's own permissions decide"),
+            (None, Answer::Pass) => match self.prompts {
+                Some(true) => format!("{hook}, and the agent's own permissions decide: it prompts"),
+                Some(false) => format!("{hook}, and the agent's own permissions decide: no prompt"),
+                None => format!("{hook}, and the agent's own permissions decide"),
+            },
             (None, _) => format!("{hook}; no static command rule matches"),
         }
     }
@@ -125,6 +159,9 @@ impl Report for Explanation {
             Answer::Pass => "PASS",
         };
         page.line(match (&self.matched, &self.cause) {
+            _ if !self.replacement.is_empty() => {
+                format!("{word} it needs the network, which the sandbox does not have")
+            }
             (Some(matched), _) => format!("{word} {matched}"),
             (_, Some(cause)) => format!("{word} the guard cannot check this: {cause}"),
             _ => match &self.needs_snapshot {
@@ -144,6 +181,7 @@ impl Report for Explanation {
         for (agent, layers) in &self.agents {
             page.line(format!("{agent}: {}", layers.describe()));
         }
+        page.list("lines", self.replacement.iter().map(|line| format!("instead: {line}")).chain(self.notes.clone()));
         page.list("failing examples", self.failing_examples.iter().map(|failure| format!("warning: {failure}")));
         if let Some(rule) = &self.rule {
             page.line(format!("instead: {}", rule.alternative));

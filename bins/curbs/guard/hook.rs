@@ -17,6 +17,7 @@ use super::shell::patched_files;
 use super::step::{Access, Step};
 use super::{fallback, losses};
 use crate::agents::{adapter, sender_of};
+use crate::redirect;
 
 /// What a tool is about to do.
 enum Request {
@@ -33,10 +34,15 @@ pub fn pre_tool() -> Result<Exit> {
     };
     let decided = panic::catch_unwind(AssertUnwindSafe(|| {
         let event = Event::parse(&input)?;
-        Ok((decide(&event)?, sender_of(&event).is_some_and(|agent| adapter(agent).can_ask())))
+        if let Some(Request::Command(script)) = request(&event)
+            && let Some(redirect) = redirect::of_event(&event, &script)
+        {
+            return Ok(hook::deny(&redirect.message()));
+        }
+        Ok(answer(decide(&event)?, sender_of(&event).is_some_and(|agent| adapter(agent).can_ask())))
     }));
     match decided.unwrap_or_else(|_| Err(anyhow!("the guard crashed"))) {
-        Ok((verdict, can_ask)) => answer(verdict, can_ask),
+        Ok(answered) => answered,
         Err(error) => {
             let text = Event::parse(&input)
                 .map_or(input, |event| event.tool_input.to_string())

@@ -26,6 +26,7 @@ pub use examples::failing_examples;
 pub use explain::explain;
 pub use hook::pre_tool;
 pub use places::Places;
+pub use shell::pieces_of_word;
 pub use step::{Access, Effect, Step};
 
 /// The rule that forbids `command`, if one does.
@@ -34,4 +35,10 @@ pub fn rule_for(policy: &curbs::policy::Policy, command: &str) -> Option<curbs::
         judge::Verdict::Matched { rule, .. } => Some(*rule),
         _ => None,
     }
+}
+
+/// Whether the guard can follow all of `script`, and passes it if a snapshot holds what it discards.
+pub fn passes(policy: &curbs::policy::Policy, script: &str) -> bool {
+    matches!(discards::assuming_snapshot(policy, script).0, judge::Verdict::Pass)
+        && shell::steps(script, policy.project().dir()).is_ok()
 }

@@ -5,6 +5,7 @@ mod explain;
 mod failures;
 mod gaps;
 mod policy;
+mod redirect;
 mod rules;
 mod tools;
 

@@ -190,7 +190,10 @@ fn a_projects_files_hold_nothing_of_this_machine() {
         let private = [sandbox.home.to_str().unwrap(), bin_dir().to_str().unwrap(), "/srv/private", "run deploy"];
         assert!(private.iter().all(|piece| !text.contains(piece)), "{}", path.display());
     }
-    assert_eq!(json(&sandbox, ".codex/hooks.json")["hooks"]["Stop"][0]["hooks"][0]["command"], "curbs hook stop");
+    assert_eq!(
+        json(&sandbox, ".codex/hooks.json")["hooks"]["Stop"][0]["hooks"][0]["command"],
+        "command -v curbs >/dev/null || exit 0; curbs hook stop"
+    );
     assert_eq!(sandbox.read(".curbs.toml"), "orgs = [\"github.com/acme\"]\n");
     sandbox.command("curbs uninstall --yes").dir(&sandbox.home).run().expect(0).has("stays installed in");
     sandbox.command("curbs init --yes --scope project").dir(&sandbox.home).run().expect(2).has("not a project");

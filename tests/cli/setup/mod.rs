@@ -2,8 +2,10 @@
 
 mod doctor;
 mod init;
+mod recognition;
 mod round_trip;
 mod rules;
+mod unattended;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -1,13 +1,15 @@
 //! What Claude Code tells a hook, and what its static rules stop.
 
+use std::path::Path;
+
 use anyhow::Result;
 use curbs::agents::hook::Event;
 use curbs::agents::{Decision, claude};
 use curbs::policy::Policy;
 use curbs::policy::guard::{PathPattern, Rule};
 
-use super::Claude;
-use crate::agents::Guarding;
+use super::{Claude, in_force};
+use crate::agents::{Guarding, RulesInForce};
 use crate::guard::{Access, Effect, Places, Step};
 
 /// The programs that Claude Code is known to hold to its read denies.
@@ -25,6 +27,14 @@ impl Guarding for Claude {
 
     fn project_variable(&self) -> Option<&'static str> {
         Some("CLAUDE_PROJECT_DIR")
+    }
+
+    fn asks_to_leave_sandbox(&self, event: &Event) -> bool {
+        event.tool_input["dangerouslyDisableSandbox"] == true
+    }
+
+    fn rules_in_force(&self, root: &Path) -> Result<Box<dyn RulesInForce>> {
+        Ok(Box::new(in_force::InForce::read(root)?))
     }
 
     fn static_rule(&self, policy: &Policy, rules: &[Rule], command: &str, steps: &[Step]) -> Result<Option<String>> {

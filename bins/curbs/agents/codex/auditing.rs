@@ -120,6 +120,6 @@ fn findings(survey: &Survey) -> Vec<Finding> {
     findings
 }
 
-fn has_deny(value: &Value) -> bool {
+pub fn has_deny(value: &Value) -> bool {
     value == "deny" || value == "none" || value.as_object().is_some_and(|table| table.values().any(has_deny))
 }

@@ -1,14 +1,16 @@
 //! What Codex tells a hook, and what its static rules stop.
 
+use std::path::Path;
+
 use anyhow::Result;
 use curbs::agents::hook::Event;
 use curbs::agents::{Decision, codex};
 use curbs::policy::Policy;
 use curbs::policy::guard::Rule;
 
-use super::Codex;
 use super::matcher::spelled_out;
-use crate::agents::Guarding;
+use super::{Codex, in_force};
+use crate::agents::{Guarding, RulesInForce};
 use crate::guard::Step;
 
 impl Guarding for Codex {
@@ -23,6 +25,14 @@ impl Guarding for Codex {
 
     fn project_variable(&self) -> Option<&'static str> {
         None
+    }
+
+    fn asks_to_leave_sandbox(&self, event: &Event) -> bool {
+        event.call_in_transcript().is_some_and(|(file, id)| in_force::is_escalated(file, id).unwrap_or(false))
+    }
+
+    fn rules_in_force(&self, root: &Path) -> Result<Box<dyn RulesInForce>> {
+        Ok(Box::new(in_force::InForce::read(root)?))
     }
 
     fn static_rule(&self, _: &Policy, rules: &[Rule], command: &str, _: &[Step]) -> Result<Option<String>> {

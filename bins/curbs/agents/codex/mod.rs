@@ -2,6 +2,7 @@
 
 mod auditing;
 mod guarding;
+mod in_force;
 mod installing;
 mod matcher;
 mod rules;

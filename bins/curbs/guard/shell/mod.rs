@@ -29,7 +29,7 @@ use curbs::policy::guard::Destination;
 
 pub use files::patched_files;
 use scope::Scope;
-pub use syntax::OverLimit;
+pub use syntax::{OverLimit, word as pieces_of_word};
 
 use super::step::{Effect, Step, UNKNOWN};
 
