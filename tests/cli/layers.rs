@@ -10,6 +10,7 @@ const LAYERS: &[&str] = &[
     "seeded",
     "error",
     "invocation",
+    "encoding",
     "text",
     "lines",
     "files",

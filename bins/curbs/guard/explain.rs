@@ -30,6 +30,8 @@ struct Explanation {
     needs_snapshot: Option<String>,
     /// What to run instead, in order, if the hook redirects the command.
     replacement: Vec<String>,
+    /// Whether each agent asks the user, under the settings that it has here. `None` if curbs cannot tell.
+    prompts: BTreeMap<Agent, Option<bool>>,
     #[serde(skip)]
     notes: Vec<String>,
     #[serde(flatten)]
@@ -62,8 +64,6 @@ struct RuleSummary {
 struct Layers {
     hook: Answer,
     static_rule: Option<String>,
-    /// Whether the user is asked, under the settings that the agent has here. `None` if curbs cannot tell.
-    prompts: Option<bool>,
     #[serde(skip)]
     is_redirected: bool,
 }
@@ -81,6 +81,7 @@ pub fn explain(request: Explain) -> Result<Exit> {
     // Text that the guard cannot parse is not safe to parse again.
     let steps = shell::steps(&request.command, policy.project().dir()).ok();
     let (root, mut agents, mut redirect) = (policy.project().root(), BTreeMap::new(), None);
+    let mut prompts = BTreeMap::new();
     for agent in Agent::ALL {
         let adapter = adapter(agent);
         let mut hook = if verdict == Answer::Ask && !adapter.can_ask() { Answer::Deny } else { verdict };
@@ -94,7 +95,7 @@ pub fn explain(request: Explain) -> Result<Exit> {
             hook = Answer::Deny;
         }
         redirect = redirect.or(own_redirect);
-        let prompts = match hook {
+        let asks = match hook {
             Answer::Deny => Some(false),
             Answer::Ask => Some(true),
             Answer::Pass => {
@@ -102,7 +103,8 @@ pub fn explain(request: Explain) -> Result<Exit> {
                 rules.map(|rules| rules.outcome(&request.command) == Outcome::Prompts)
             }
         };
-        agents.insert(agent, Layers { hook, static_rule, prompts, is_redirected });
+        agents.insert(agent, Layers { hook, static_rule, is_redirected });
+        prompts.insert(agent, asks);
     }
     if redirect.is_some() {
         verdict = Answer::Deny;
@@ -116,6 +118,7 @@ pub fn explain(request: Explain) -> Result<Exit> {
         cause,
         needs_snapshot,
         replacement,
+        prompts,
         notes,
         agents,
         failing_examples: super::failing_examples(&policy),
@@ -141,11 +144,7 @@ impl Layers {
             _ if self.is_redirected => "the hook redirects it".into(),
             (Some(rule), Answer::Pass) => format!("{hook}, but the static rule `{rule}` stops it"),
             (Some(rule), _) => format!("{hook}; the static rule `{rule}` holds without the hook"),
-            (None, Answer::Pass) => match self.prompts {
-                Some(true) => format!("{hook}, and the agent's own permissions decide: it prompts"),
-                Some(false) => format!("{hook}, and the agent's own permissions decide: no prompt"),
-                None => format!("{hook}, and the agent's own permissions decide"),
-            },
+            (None, Answer::Pass) => format!("{hook}, and the agent's own permissions decide"),
             (None, _) => format!("{hook}; no static command rule matches"),
         }
     }
@@ -180,6 +179,14 @@ impl Report for Explanation {
         }
         for (agent, layers) in &self.agents {
             page.line(format!("{agent}: {}", layers.describe()));
+        }
+        if self.verdict == Answer::Pass {
+            let answer = |(agent, asks): (&Agent, &Option<bool>)| match asks {
+                Some(true) => format!("yes in {agent}"),
+                Some(false) => format!("no in {agent}"),
+                None => format!("unknown in {agent}"),
+            };
+            page.line(format!("prompts: {}", self.prompts.iter().map(answer).collect::<Vec<_>>().join(", ")));
         }
         page.list("lines", self.replacement.iter().map(|line| format!("instead: {line}")).chain(self.notes.clone()));
         page.list("failing examples", self.failing_examples.iter().map(|failure| format!("warning: {failure}")));

@@ -151,7 +151,7 @@ fn the_users_own_rules_and_a_request_to_leave_come_first() {
 fn explain_says_whether_a_command_prompts() {
     let sandbox = Sandbox::repository();
     let prompts =
-        |command| ["claude", "codex"].map(|agent| explain(&sandbox, command)[agent]["prompts"].as_bool().unwrap());
+        |command| ["claude", "codex"].map(|agent| explain(&sandbox, command)["prompts"][agent].as_bool().unwrap());
     sandbox.run("curbs init --yes --agent claude codex").expect(0);
     assert_eq!(
         [prompts("make lint"), prompts("safe-git status"), prompts("git status")],

@@ -16,7 +16,9 @@ fn toml(sandbox: &Sandbox, path: &str) -> Value {
 /// A machine on which Claude Code's sandbox can start.
 fn machine() -> Sandbox {
     let sandbox = Sandbox::repository();
-    ["bwrap", "socat", "git"].map(|name| sandbox.stub(name, ""));
+    for name in ["bwrap", "socat", "git"] {
+        sandbox.stub(name, "");
+    }
     sandbox
 }
 
@@ -158,4 +160,11 @@ fn the_sandbox_table_takes_no_wide_opening() {
         sandbox.policy(&format!("sandbox.{line}"));
         curbs(&sandbox, "init --yes").expect(3).has(cause);
     }
+}
+
+#[test]
+fn the_manual_shows_what_happens() {
+    let sandbox = Sandbox::repository();
+    sandbox.sh("git switch -qc topic; git remote add origin https://github.com/acme/shop.git");
+    sandbox.check_examples("unattended", |run| run);
 }
