@@ -68,6 +68,17 @@ pub enum Ending {
     Stopped,
 }
 
+/// Replaces this process with the same program and arguments, less some variables. Returns only if that fails.
+#[allow(clippy::disallowed_methods, reason = "this is the one spawner")]
+pub(crate) fn restart_without(is_dropped: impl Fn(&str) -> bool) -> anyhow::Error {
+    use std::os::unix::process::CommandExt;
+    let failure = std::env::current_exe().map(|program| {
+        let kept = std::env::vars_os().filter(|(name, _)| !is_dropped(&name.to_string_lossy()));
+        Command::new(program).args(crate::invocation::arguments()).env_clear().envs(kept).exec()
+    });
+    anyhow::Error::from(failure.unwrap_or_else(|error| error)).context("cannot start this command again")
+}
+
 /// All that a program printed before it exited.
 #[derive(Debug)]
 pub struct Captured {

@@ -16,6 +16,7 @@ pub fn run(main: impl FnOnce() -> anyhow::Result<Exit>) -> ExitCode {
     }));
     let command = || {
         invocation::gather();
+        sandbox::leave_proxy()?;
         policy::gather_secret_patterns();
         crate::redaction::tell_values_apart();
         main()

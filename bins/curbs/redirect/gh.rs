@@ -25,7 +25,7 @@ pub fn values(
     keep: &mut dyn FnMut(Body) -> Option<String>,
 ) -> Option<Vec<String>> {
     let (mut values, mut rest) = (Vec::new(), typed.iter());
-    let mut from_file = |word: &str, keep: &mut dyn FnMut(Body) -> Option<String>| match (word, &stage.document) {
+    let from_file = |word: &str, keep: &mut dyn FnMut(Body) -> Option<String>| match (word, &stage.document) {
         ("-", Some((tag, body))) => keep(Body::Text(words::document(tag, body)?.into())),
         ("-", None) => None,
         _ => keep(Body::File(word.into())),

@@ -31,7 +31,7 @@ pub fn at_terminal(request: &mut Init, switches: &mut Switches, is_unattended: b
 
 /// The owner of the repository that the current project is pushed to.
 fn organisation_here(policy: &Policy) -> Option<Org> {
-    let (_, mut remote) = curbs::hosting::remotes(&Repo::find(policy).ok()??, None).into_iter().next()?;
+    let (_, mut remote) = curbs::hosting::remotes(&Repo::find(policy).ok()??, policy, None).into_iter().next()?;
     remote.path.truncate(remote.path.find('/')?);
     Org::try_from(remote.to_string()).ok()
 }

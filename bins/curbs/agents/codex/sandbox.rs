@@ -1,7 +1,5 @@
 //! Codex's permission profile, which denies reads or opens what unattended work needs.
 
-use std::path::Path;
-
 use anyhow::Result;
 use curbs::policy::guard::PathPattern;
 use serde_json::Value;
@@ -68,11 +66,13 @@ fn unattended_keys(source: &Source) -> Result<Vec<Key>> {
     let profile = &source.sandbox;
     let mut keys = vec![in_profile(&["filesystem", IN_PROJECT, ".git"], "write")];
     // `.git/commondir` cannot be among these: git stops at the empty file that Codex puts in its place.
-    let of_git = [".git/config", ".git/config.worktree", ".git/hooks"].map(Path::new);
-    for path in
-        source.protected_in_project()?.iter().map(Path::new).filter(|path| !path.starts_with(".codex")).chain(of_git)
-    {
-        keys.push(in_profile(&["filesystem", IN_PROJECT, &path.to_string_lossy()], "read"));
+    let of_git = [".git/config", ".git/config.worktree", ".git/hooks"];
+    // Codex cannot protect two files of a folder that is missing, so it gets each folder whole. It
+    // protects its own by itself.
+    let protected = source.protected_in_project()?;
+    let tops = protected.iter().filter_map(|path| path.iter().next()?.to_str()).filter(|top| *top != ".codex");
+    for path in tops.chain(of_git) {
+        keys.push(in_profile(&["filesystem", IN_PROJECT, path], "read"));
     }
     for folder in profile.folders() {
         keys.push(in_profile(&["filesystem", &source.home_relative(folder)?], "write"));
@@ -80,9 +80,8 @@ fn unattended_keys(source: &Source) -> Result<Vec<Key>> {
     // A test's own loopback server needs the network on, and only the proxy then keeps it closed.
     keys.push(Key::new(&["features", "network_proxy"], true, IfSet::Replace));
     keys.push(in_profile(&["network", "enabled"], true));
-    if cfg!(target_os = "macos") {
-        keys.push(in_profile(&["network", "allow_local_binding"], true));
-    }
+    // Without this, HTTP clients send their calls to that server through the proxy, which refuses them.
+    keys.push(in_profile(&["network", "allow_local_binding"], true));
     keys.extend(profile.domains.iter().map(|domain| in_profile(&["network", "domains", domain], "allow")));
     keys.push(Key::new(&["shell_environment_policy", "exclude"], profile.hidden_variables.clone(), IfSet::Replace));
     for (name, value) in unattended::git_variables(source)? {
