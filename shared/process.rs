@@ -71,7 +71,6 @@ pub enum Ending {
 /// Replaces this process with the same program and arguments, less some variables. Returns only if that fails.
 #[allow(clippy::disallowed_methods, reason = "this is the one spawner")]
 pub(crate) fn restart_without(is_dropped: impl Fn(&str) -> bool) -> anyhow::Error {
-    use std::os::unix::process::CommandExt;
     let failure = std::env::current_exe().map(|program| {
         let kept = std::env::vars_os().filter(|(name, _)| !is_dropped(&name.to_string_lossy()));
         Command::new(program).args(crate::invocation::arguments()).env_clear().envs(kept).exec()

@@ -41,6 +41,7 @@ pub trait Installing {
     fn options_in_settings(&self, scope: Scope, root: &Path) -> Result<Options>;
 
     /// The paths of a project at which its sandbox shows a placeholder, whatever the settings say.
+    /// One that starts with `**/` is a pattern for git to ignore as it is.
     fn placeholders(&self) -> &'static [&'static str];
 
     /// Whether its sandbox runs and holds, as far as it can be tried with no model.

@@ -90,7 +90,10 @@ fn ignore_file() -> Result<PathBuf> {
 pub fn ignore_target(source: &Source) -> Result<Target> {
     let mut text = format!("# {SIGNATURE}. Edit your own list of ignored files, and run `curbs init`.\n");
     let protected = source.protected_in_project()?;
-    let own_names = adapters().flat_map(|adapter| adapter.placeholders()).map(Path::new);
+    let (patterns, own_names): (Vec<&str>, Vec<&str>) =
+        adapters().flat_map(|adapter| adapter.placeholders()).partition(|name| name.starts_with("**/"));
+    text.extend(patterns.iter().map(|pattern| format!("{pattern}\n")));
+    let own_names = own_names.into_iter().map(Path::new);
     let mut names: Vec<_> = protected.iter().map(PathBuf::as_path).chain(own_names).flat_map(Path::ancestors).collect();
     names.retain(|name| !name.as_os_str().is_empty());
     names.sort();
@@ -103,9 +106,10 @@ pub fn ignore_target(source: &Source) -> Result<Target> {
         Ok(path) if path != ignore_file()? => path,
         _ => files::dir_from_env("XDG_CONFIG_HOME", ".config")?.join("git/ignore"),
     };
-    if let Some(own) = plan::read(&own_list)? {
-        text +=
-            &format!("\n# From {}\n{}", own_list.display(), curbs::encoding::without_mark(&own).replace("\r\n", "\n"));
-    }
+    let own = plan::read(&own_list)?.unwrap_or_default();
+    let own_lines =
+        curbs::encoding::without_mark(&own).lines().filter(|line| !line.is_empty() && !patterns.contains(line));
+    text += "\n# Your own list:\n";
+    text.extend(own_lines.map(|line| format!("{line}\n")));
     Ok(Target { path: ignore_file()?, wanted: Wanted::Whole(text), check: |_| Ok(()) })
 }

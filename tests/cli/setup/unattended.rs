@@ -168,3 +168,16 @@ fn the_manual_shows_what_happens() {
     sandbox.sh("git switch -qc topic; git remote add origin https://github.com/acme/shop.git");
     sandbox.check_examples("unattended", |run| run);
 }
+
+#[test]
+fn a_wrapper_that_has_left_codexs_sandbox_does_not_use_the_proxy_of_our_profile() {
+    let sandbox = Sandbox::repository();
+    sandbox.policy("orgs = ['127.0.0.1:1/acme']");
+    sandbox.sh("git remote add origin https://127.0.0.1:1/acme/shop.git");
+    let fetch = |profile: &str| {
+        let command = sandbox.command("safe-git fetch").env("https_proxy", "http://127.0.0.1:2");
+        command.env("CODEX_NETWORK_PROXY_ACTIVE", "1").env("CODEX_PERMISSION_PROFILE", profile).run().expect(4)
+    };
+    fetch("curbs").has("port 1").lacks("sandbox");
+    fetch("another").has("sandbox");
+}

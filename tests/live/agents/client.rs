@@ -75,6 +75,7 @@ impl Client {
             "client": counterpart(&format!("agents/{}", self.name())),
             "scratch": sandbox.home.parent(),
             "curbs": bin_dir(),
+            "folders": {},
             "before": "",
             "after": "",
             "unrestricted": false,
@@ -86,9 +87,16 @@ impl Client {
 }
 
 impl Session<'_> {
-    /// Runs a shell script first, where the client will run. It must succeed.
+    /// Runs a shell script first, where the client will run. It must succeed. The client gets each
+    /// `NAME=VALUE` that it writes to `/mnt/variables`.
     pub fn before(self, script: &str) -> Self {
         self.with("before", script)
+    }
+
+    /// Shows a folder of this machine as `/mnt/opt/NAME`.
+    pub fn showing(mut self, name: &str, folder: impl AsRef<Path>) -> Self {
+        self.script["folders"][name] = json!(folder.as_ref().canonicalize().unwrap());
+        self
     }
 
     /// Likewise, once the client has ended.

@@ -2,6 +2,7 @@
 
 mod allows;
 pub mod client;
+mod day;
 mod denies;
 mod hooks;
 
@@ -29,10 +30,13 @@ fn at_a_terminal_init_shows_the_diff_and_asks() {
     let answer = |word: &str| {
         let at_terminal = "import pty; pty.spawn(['curbs', 'init', '--agent', 'claude'])";
         let python = sandbox.command("env").args([crate::counterpart("agents/python")]).args(["-c", at_terminal]);
-        python.stdin(word).run().has("Bash(safe-git *)").has("Make these changes? [y/N]")
+        python.stdin(word).run().has("Make these changes? [y/N]")
     };
-    answer("\n").has("declined");
+    answer("\n\n").has("Set up unattended work?").has("declined");
     assert!(!sandbox.home.join(".claude").exists());
-    answer("y\n").has("Changed 2 files");
+    answer("n\ny\n").has("Changed 2 files").has("\x1b[32m+");
     assert!(sandbox.read("../.claude/settings.json").contains("safe-git"));
+    sandbox.sh("git init -q; git remote add origin git@github.com:acme/shop.git");
+    answer("y\ny\ny\n").has("Set `orgs` to github.com/acme?").has("Still asks you");
+    assert!(sandbox.read("../.config/curbs/policy.toml").starts_with("orgs = [\"github.com/acme\"]\n"));
 }

@@ -16,6 +16,9 @@ pub const LIMITS: &str =
 
 /// The paths of a project that it protects by itself. It mounts the null device on those that are missing.
 pub const PLACEHOLDERS: &[&str] = &[
+    // It adds these two to the user's global list itself.
+    "**/.claude/.cc-writes/",
+    "**/.claude/settings.local.json",
     ".bash_profile",
     ".bashrc",
     ".claude/agents",

@@ -20,13 +20,17 @@ def main() -> None:
     script = json.load(sys.stdin)
     # Codex keeps its own helper programs beside bin/.
     client = Path(script["client"]).resolve()
-    isolation.enter(Path(script["scratch"]), {"client": client.parent.parent, "curbs": Path(script["curbs"])})
+    programs = {name: Path(folder) for name, folder in script["folders"].items()}
+    programs |= {"client": client.parent.parent, "curbs": Path(script["curbs"])}
+    isolation.enter(Path(script["scratch"]), programs)
     signal.signal(signal.SIGALRM, lambda *_: sys.exit("timed out"))
     signal.alarm(DEADLINE_SECONDS)
 
     for profile in ".bash_profile", ".bashrc":  # /etc/profile resets PATH in a login shell.
         (HOME / profile).write_text(f"export PATH={ENV['PATH']}\n")
     shell(script["before"])
+    if (variables := ROOT / "variables").exists():
+        ENV.update(line.split("=", 1) for line in variables.read_text().splitlines())
     calls = [Call(f"call_{index}", **call) for index, call in enumerate(script["calls"])]
     session = Session(calls, script["unrestricted"], script["trust_hooks"], script["compact"])
     run = codex.run if client.name == "codex" else claude.run
