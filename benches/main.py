@@ -18,7 +18,7 @@ from harness import ROOT, Bench
 
 RESULTS = ROOT / "benches/results.json"
 # In the order of the docs. `install` builds from cold twice, which takes longer than all the rest.
-SUITES = ["git", "tests", "ci", "aws", "secrets", "guard", "undo", "skill", "brief", "suggest", "install"]
+SUITES = ["git", "gh", "tests", "ci", "aws", "secrets", "guard", "undo", "skill", "brief", "suggest", "install"]
 
 
 def machine() -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 TITLES = {
     "git": "safe-git",
+    "gh": "safe-gh",
     "tests": "quiet-test",
     "ci": "fetch-ci",
     "aws": "safe-aws",

@@ -17,6 +17,8 @@ pub mod encoding;
 pub mod error;
 pub mod failures;
 pub mod files;
+#[doc(hidden)]
+pub mod gh;
 pub mod git;
 #[doc(hidden)]
 pub mod hosting;

@@ -4,6 +4,8 @@ pub mod curbs;
 pub mod fetch_ci;
 pub mod quiet_test;
 pub mod safe_aws;
+#[doc(hidden)]
+pub mod safe_gh;
 pub mod safe_git;
 #[doc(hidden)]
 pub mod safe_push;

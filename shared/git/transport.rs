@@ -69,13 +69,7 @@ impl<'a> Transport<'a> {
 
     /// Git with the user's environment, which holds their ssh agent and proxies.
     fn with_user_environment(&self, dir: &Path) -> Spawn {
-        let project = self.policy.project().root();
-        let is_trusted = |dir: &Path| {
-            dir.is_absolute()
-                && dir.canonicalize().is_ok_and(|real| project.parent().is_none() || !real.starts_with(project))
-        };
-        let path = std::env::var_os("PATH").unwrap_or_default();
-        let path = std::env::join_paths(std::env::split_paths(&path).filter(|dir| is_trusted(dir))).unwrap_or_default();
+        let path = crate::process::trusted_path(self.policy.project().root());
         let git = self.git.spawn(dir, self.policy.git_network_timeout(), |name| !name.starts_with("GIT_"));
         let git = git.env("PATH", path).env("GIT_ALLOW_PROTOCOL", "https:http:ssh:git").env("GIT_NO_LAZY_FETCH", "1");
         if dir == self.path() { git.env("GIT_DIR", dir) } else { git }

@@ -154,3 +154,10 @@ pub fn print_generated(text: &str) -> Result<Exit> {
     streams::out(text.as_bytes())?;
     Ok(Exit::Done)
 }
+
+/// Prints fetched text that another program will read, once its caller has sanitized it piece by piece.
+#[doc(hidden)]
+pub fn print_exact(text: &str) -> Result<()> {
+    let defused = streams::IN_ACTIONS.then(|| defuse(text));
+    streams::out(defused.as_deref().unwrap_or(text).as_bytes()).map(drop)
+}

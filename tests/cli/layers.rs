@@ -28,6 +28,7 @@ const LAYERS: &[&str] = &[
     "state",
     "agents",
     "cli",
+    "gh",
     "commands",
     "released",
     "run",

@@ -19,6 +19,7 @@ mod recipes;
 mod redaction;
 #[cfg(feature = "aws")]
 mod safe_aws;
+mod safe_gh;
 mod safe_git;
 mod safe_push;
 mod setup;

@@ -10,6 +10,7 @@ mod fetch_ci;
 mod quiet_test;
 #[cfg(feature = "aws")]
 mod safe_aws;
+mod safe_gh;
 mod safe_git;
 mod shells;
 mod undo;

@@ -1,5 +1,5 @@
 // Answers questions about GitHub's OpenAPI description. The input is JSON on stdin.
-//   check     takes [{target, status, body}] and fails on a path, parameter or field that is not described
+//   check     takes [{target, status, body}], with any method and sent body, and fails on a path, parameter or field that is not described
 //   examples  takes paths and prints the description's example body for each
 // The mock sends only the fields that matter, so `required` is not enforced; an unknown field is an error.
 const Ajv = require("ajv");
@@ -7,12 +7,12 @@ const api = JSON.parse(require("fs").readFileSync(require.resolve("@octokit/open
 
 const follow = (node) => (node.$ref ? follow(node.$ref.split("/").slice(1).reduce((at, key) => at[key], api)) : node);
 
-function operation(path) {
+function operation(path, method = "get") {
   // Links to further pages name the repository by its id.
   const named = path.replace(/^\/repositories\/\d+/, "/repos/a/b");
   const pattern = (template) => template.replace("{path}", ".+").replace(/\{[^}]+\}/g, "[^/]+");
-  const template = Object.keys(api.paths).find((t) => api.paths[t].get && new RegExp(`^${pattern(t)}$`).test(named));
-  return template && api.paths[template].get;
+  const template = Object.keys(api.paths).find((t) => api.paths[t][method] && new RegExp(`^${pattern(t)}$`).test(named));
+  return template && api.paths[template][method];
 }
 
 // The part of a schema that covers `values`, which keeps compiling quick.
@@ -29,16 +29,21 @@ function narrowed(node, values) {
   return JSON.parse(JSON.stringify(schema));
 }
 
-function faults({ target, status, body }) {
+function mismatches(node, value) {
+  const validate = new Ajv({ allErrors: true }).compile(narrowed(node, [value]));
+  return validate(value) ? [] : validate.errors.map((e) => `${e.instancePath} ${e.message} ${JSON.stringify(e.params)}`);
+}
+
+function faults({ method = "GET", target, sent, status, body }) {
   const url = new URL(target, "http://localhost");
-  const described = operation(url.pathname);
+  const described = operation(url.pathname, method.toLowerCase());
   if (!described) return ["no such path"];
   const known = (described.parameters ?? []).map((parameter) => follow(parameter).name);
   const found = [...url.searchParams.keys()].filter((name) => !known.includes(name)).map((name) => `parameter ${name}`);
+  if (sent) found.push(...mismatches(described.requestBody.content["application/json"].schema, sent));
   if (body !== null) {
-    const node = status === 200 ? follow(described.responses[200]).content["application/json"].schema : api.components.schemas["basic-error"];
-    const validate = new Ajv({ allErrors: true }).compile(narrowed(node, [body]));
-    if (!validate(body)) found.push(...validate.errors.map((e) => `${e.instancePath} ${e.message} ${JSON.stringify(e.params)}`));
+    const node = status < 300 ? follow(described.responses[status]).content["application/json"].schema : api.components.schemas["basic-error"];
+    found.push(...mismatches(node, body));
   }
   return found;
 }

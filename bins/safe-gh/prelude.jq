@@ -1,0 +1,10 @@
+def join_text($separator): join($separator);
+def join($separator): [.[] | if . == null then "" else . end] | join_text($separator);
+def @tsv: map(if type == "string" then split("\\") | join("\\\\") | split("\t") | join("\\t") | split("\n") | join("\\n") | split("\r") | join("\\r") end) | join("\t");
+def @csv: map(if type == "string" then "\"" + (split("\"") | join("\"\"")) + "\"" end) | join(",");
+def IN(candidates): . as $value | any(candidates; . == $value);
+def IN(source; candidates): any(source | IN(candidates); .);
+def INDEX(rows; key): reduce rows as $row ({}; .[$row | key | tostring] = $row);
+def INDEX(key): INDEX(.[]; key);
+def leaf_paths: paths(scalars);
+def toarray: if type == "array" then . else [.] end;
