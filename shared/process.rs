@@ -53,7 +53,8 @@ pub fn find_trusted(name: &str, project: &Path) -> Result<PathBuf> {
 #[doc(hidden)]
 pub fn trusted_path(project: &Path) -> std::ffi::OsString {
     let is_trusted = |dir: &PathBuf| {
-        dir.is_absolute() && dir.canonicalize().is_ok_and(|real| project.parent().is_none() || !real.starts_with(project))
+        dir.is_absolute()
+            && dir.canonicalize().is_ok_and(|real| project.parent().is_none() || !real.starts_with(project))
     };
     let path = std::env::var_os("PATH").unwrap_or_default();
     std::env::join_paths(std::env::split_paths(&path).filter(is_trusted)).unwrap_or_default()

@@ -40,7 +40,9 @@ impl Answer {
         let fits = flags.budget.is_none_or(|budget| budget == 0 || self.text.len() <= budget);
         if self.layout != Layout::Exact || (!fits && job.request.save.is_none()) {
             return match serde_json::from_str(&self.text) {
-                Ok(value) if self.layout == Layout::Exact => Output::new(flags, 0).print_indented(&value).map(|()| self.exit),
+                Ok(value) if self.layout == Layout::Exact => {
+                    Output::new(flags, 0).print_indented(&value).map(|()| self.exit)
+                }
                 _ => deliver(job, self),
             };
         }

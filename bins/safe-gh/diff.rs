@@ -39,7 +39,8 @@ fn section(text: &str, secrets: &mut Secrets) -> Section {
     let header = text.lines().next().unwrap_or_default();
     let readings = header.strip_prefix(FILE_START).map(paths_in).unwrap_or_default();
     let hunks = || text.lines().skip_while(|line| !line.starts_with("@@")).filter(|line| *line != "-- ");
-    let (added, removed) = (hunks().filter(|line| line.starts_with('+')).count(), hunks().filter(|line| line.starts_with('-')).count());
+    let (added, removed) =
+        (hunks().filter(|line| line.starts_with('+')).count(), hunks().filter(|line| line.starts_with('-')).count());
     let is_secret = readings.iter().any(|(old, new)| secrets.withholds(old) || secrets.withholds(new));
     let likeliest = readings.iter().find(|(old, new)| old == new).or(readings.first());
     let text = if is_secret { &format!("{header}\n{WITHHELD}\n") } else { text };
@@ -73,7 +74,8 @@ fn unquote(name: &str) -> String {
 pub fn deliver(job: &Job, printed: &str, paths: &[String]) -> Result<Exit> {
     let mut secrets = Secrets::new(job.policy);
     let mut files = sections(printed, &mut secrets);
-    let is_chosen = |path: &str| paths.iter().any(|chosen| chosen == "." || std::path::Path::new(path).starts_with(chosen));
+    let is_chosen =
+        |path: &str| paths.iter().any(|chosen| chosen == "." || std::path::Path::new(path).starts_with(chosen));
     files.retain(|section| paths.is_empty() || section.path.as_deref().is_some_and(is_chosen));
     let (only_names, only_counts) = (job.request.has("--name-only"), job.request.has("--stat"));
     if only_names || only_counts {
@@ -104,7 +106,11 @@ impl Report for Diff {
     fn render(&self, page: &mut Page) {
         const NAMED: usize = 8;
         if self.files.is_empty() {
-            return page.line(if self.has_paths { "the pull request changes nothing at those paths" } else { "the pull request changes nothing" });
+            return page.line(if self.has_paths {
+                "the pull request changes nothing at those paths"
+            } else {
+                "the pull request changes nothing"
+            });
         }
         if self.is_listing {
             page.list("files", self.files.iter().map(|file| &file.text));

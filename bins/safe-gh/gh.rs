@@ -67,7 +67,9 @@ impl Address {
             ("https", _, Some(host)) if !host.contains('/') && (host == PLAIN_HOST || !is_cloud(host)) => direct(host),
             ("http", Some(PLAIN_HOST), _) => direct(PLAIN_HOST),
             // A stand-in on plain HTTP gets each request as a proxy would.
-            ("http", ..) if !rest.contains('/') => Some(Self { host: PLAIN_HOST.to_owned(), proxy: Some(api.to_owned()) }),
+            ("http", ..) if !rest.contains('/') => {
+                Some(Self { host: PLAIN_HOST.to_owned(), proxy: Some(api.to_owned()) })
+            }
             _ => None,
         }
     }
@@ -81,8 +83,9 @@ impl Gh {
     pub fn find(policy: &Policy, repository: &CiRepository) -> Result<Self> {
         let root = policy.project().root();
         let address = Address::of(repository.api()).ok_or_else(|| {
-            Error::no_answer(format!("gh cannot be pointed at {}", repository.api()))
-                .hint("it reaches https://api.github.com and https://HOST/api/v3; check GITHUB_API_URL and `[[ci.hosts]]`")
+            Error::no_answer(format!("gh cannot be pointed at {}", repository.api())).hint(
+                "it reaches https://api.github.com and https://HOST/api/v3; check GITHUB_API_URL and `[[ci.hosts]]`",
+            )
         })?;
         // gh finds a login that it stored for this host by itself, which saves starting it twice.
         let is_set = |name: &String| std::env::var(name).is_ok_and(|value| !value.trim().is_empty());
@@ -137,7 +140,9 @@ impl Gh {
             ControlFlow::Continue(())
         })?;
         match ending {
-            Ending::Exited(status) => Ok(Some(Outcome { code: status.code(), stdout: String::new(), stderr: self.text(&stderr) })),
+            Ending::Exited(status) => {
+                Ok(Some(Outcome { code: status.code(), stdout: String::new(), stderr: self.text(&stderr) }))
+            }
             Ending::TimedOut => Ok(None),
             Ending::Interrupted | Ending::Stopped => bail!("interrupted while waiting"),
         }
@@ -184,7 +189,8 @@ impl Outcome {
     pub fn failure(&self) -> Error {
         const MAX_MESSAGE: usize = 3000;
         if self.code == Some(NOT_LOGGED_IN) {
-            return Error::no_answer("gh has no token for this host").hint("ask the user to run `gh auth login`, or to set GH_TOKEN");
+            return Error::no_answer("gh has no token for this host")
+                .hint("ask the user to run `gh auth login`, or to set GH_TOKEN");
         }
         let lines = self.stderr.lines().take_while(|line| !line.starts_with("Usage:"));
         let mut parts: Vec<_> = lines.map(|line| line.trim().trim_start_matches("gh: ").to_owned()).collect();

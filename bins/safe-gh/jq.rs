@@ -81,7 +81,8 @@ fn line(value: &Val) -> Result<String> {
     if let Val::TStr(bytes) | Val::BStr(bytes) = value {
         return Ok(sanitize(&String::from_utf8_lossy(bytes)).into_owned() + "\n");
     }
-    let mut value: Value = serde_json::from_str(&value.to_string()).context("--jq made a value that JSON cannot hold")?;
+    let mut value: Value =
+        serde_json::from_str(&value.to_string()).context("--jq made a value that JSON cannot hold")?;
     value.sort_all_objects();
     match value.as_f64() {
         _ if value.is_null() => Ok("\n".to_owned()),

@@ -31,7 +31,9 @@ pub fn run(job: &Job, read: &Read) -> Result<Exit> {
             answer.notices.push("still running after 9 minutes; the same command waits longer".into());
         }
         // The wait broke off, so a run that shows no failure may simply not have finished.
-        Some(Some(wait)) if wait.code != Some(0) && exit == Exit::Done && read.shape != Shape::Json => bail!(wait.failure()),
+        Some(Some(wait)) if wait.code != Some(0) && exit == Exit::Done && read.shape != Shape::Json => {
+            bail!(wait.failure())
+        }
         _ => {}
     }
     answer.deliver(job)
@@ -118,7 +120,8 @@ fn limit_notice(job: &Job, read: &Read, printed: &str) -> Option<String> {
         let typed = read.arguments.iter().any(|argument| argument.contains("per_page") || argument == "--paginate");
         return (!typed && items()? == 30).then(|| "30 items are a full page; --paginate gets the rest".to_owned());
     }
-    let has_default_limit = request.subcommand.flags().any(|flag| flag.long == "--limit") && request.value("--limit").is_none();
+    let has_default_limit =
+        request.subcommand.flags().any(|flag| flag.long == "--limit") && request.value("--limit").is_none();
     let limit = match request.subcommand.name {
         "run list" => 20,
         "workflow list" => 50,
@@ -139,7 +142,12 @@ fn current_line(job: &Job, read: &Read, branch: &Selector) -> Result<String> {
     Ok(match current(job, read, branch, "number,state,url")? {
         Some(pull) => {
             let text = |key: &str| pull[key].as_str().unwrap_or_default();
-            format!("Current branch: #{} {} {}; `safe-gh feedback` says more\n", pull["number"], text("state"), text("url"))
+            format!(
+                "Current branch: #{} {} {}; `safe-gh feedback` says more\n",
+                pull["number"],
+                text("state"),
+                text("url")
+            )
         }
         None => format!("Current branch: {branch} has no pull request\n"),
     })

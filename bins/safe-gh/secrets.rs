@@ -97,7 +97,9 @@ impl<'a> Secrets<'a> {
                 Some(text) if !text.is_empty() && CREDENTIAL_FIELDS.contains(&&**name) => Some("[redacted]".to_owned()),
                 Some(text) if is_encoded && name == "content" => redact_encoded(text),
                 // In a private repository, this link carries a token that opens the file.
-                Some(text) if name == "download_url" => text.split_once("?token=").map(|(url, _)| format!("{url}?token=[redacted]")),
+                Some(text) if name == "download_url" => {
+                    text.split_once("?token=").map(|(url, _)| format!("{url}?token=[redacted]"))
+                }
                 _ => {
                     self.scrub(value);
                     None

@@ -19,8 +19,10 @@ const FIND_THREAD: &str = "query($id: ID!) { node(id: $id) { ... on PullRequestR
 const REPLY: &str = "mutation($id: ID!, $body: String!) {
     result: addPullRequestReviewThreadReply(input: {pullRequestReviewThreadId: $id, body: $body}) {
     comment { id databaseId url body } } }";
-const RESOLVE: &str = "mutation($id: ID!) { result: resolveReviewThread(input: {threadId: $id}) { thread { id isResolved } } }";
-const UNRESOLVE: &str = "mutation($id: ID!) { result: unresolveReviewThread(input: {threadId: $id}) { thread { id isResolved } } }";
+const RESOLVE: &str =
+    "mutation($id: ID!) { result: resolveReviewThread(input: {threadId: $id}) { thread { id isResolved } } }";
+const UNRESOLVE: &str =
+    "mutation($id: ID!) { result: unresolveReviewThread(input: {threadId: $id}) { thread { id isResolved } } }";
 
 #[derive(Default, Serialize)]
 struct Written {
@@ -107,7 +109,8 @@ fn make(gh: &Gh, repository: &CiRepository, step: &Step) -> Result<Change> {
             let number = found["pull_request_url"].as_str().and_then(|url| url.rsplit('/').next()?.parse::<u64>().ok());
             // GitHub takes replies only to the first comment of a thread.
             let first = found["in_reply_to_id"].as_u64().unwrap_or(*comment);
-            let path = format!("{pulls}/{}/comments/{first}/replies", number.context("the comment names no pull request")?);
+            let path =
+                format!("{pulls}/{}/comments/{first}/replies", number.context("the comment names no pull request")?);
             send(gh, "POST", &path, &json!({ "body": body }), "replied")
         }
         Step::Thread { id, action, key } => on_thread(gh, repository, id, action, key),
@@ -115,7 +118,13 @@ fn make(gh: &Gh, repository: &CiRepository, step: &Step) -> Result<Change> {
 }
 
 /// `known_url` is for the subcommands that print none.
-fn command(gh: &Gh, mut arguments: Vec<String>, body: Option<&str>, done: &'static str, known_url: &str) -> Result<Change> {
+fn command(
+    gh: &Gh,
+    mut arguments: Vec<String>,
+    body: Option<&str>,
+    done: &'static str,
+    known_url: &str,
+) -> Result<Change> {
     if body.is_some() {
         arguments.insert(2, "--body-file=-".to_owned());
     }
@@ -126,14 +135,16 @@ fn command(gh: &Gh, mut arguments: Vec<String>, body: Option<&str>, done: &'stat
 
 fn send(gh: &Gh, method: &str, path: &str, fields: &Value, done: &'static str) -> Result<Change> {
     let answer = sent_once(gh.json(&["api", path, &format!("--method={method}")], Some(fields)))?;
-    let url = sent_once(answer["html_url"].as_str().context("GitHub's answer names nothing that was written"))?.to_owned();
+    let url =
+        sent_once(answer["html_url"].as_str().context("GitHub's answer names nothing that was written"))?.to_owned();
     Ok(Change { done, url, answer })
 }
 
 /// An id says nothing of its repository, so the thread is looked up first.
 fn on_thread(gh: &Gh, repository: &CiRepository, id: &str, action: &ThreadAction, key: &str) -> Result<Change> {
     let thread = &gh.graphql(FIND_THREAD, json!({ "id": id }))?["node"];
-    let home = thread["repository"]["nameWithOwner"].as_str().with_context(|| format!("{id} is not a review thread"))?;
+    let home =
+        thread["repository"]["nameWithOwner"].as_str().with_context(|| format!("{id} is not a review thread"))?;
     ensure!(
         home.eq_ignore_ascii_case(repository.path()),
         Error::refused(format!("the thread {id} is not in {}, and writes go nowhere else", repository.path()))

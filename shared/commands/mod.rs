@@ -22,7 +22,8 @@ use crate::policy::Policy;
 use crate::{Error, Exit};
 
 /// The commands that an agent runs in place of another program, in the order that they are listed.
-pub const WRAPPERS: &[Row] = &[safe_git::ROW, safe_gh::ROW, safe_aws::ROW, quiet_test::ROW, fetch_ci::ROW, safe_push::ROW];
+pub const WRAPPERS: &[Row] =
+    &[safe_git::ROW, safe_gh::ROW, safe_aws::ROW, quiet_test::ROW, fetch_ci::ROW, safe_push::ROW];
 
 /// `curbs` itself. Only some of its subcommands get an allow rule, so it is no wrapper.
 pub const CURBS: &Row = &curbs::ROW;

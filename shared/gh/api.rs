@@ -41,7 +41,13 @@ pub(super) fn plan(scope: &Scope) -> Result<Plan> {
             let is_file = matches!(endpoint.segments()[..], ["contents" | "readme", ..]);
             let is_raw = is_file && request.values("--header").any(|header| header.to_lowercase().contains("raw"));
             let start = vec![endpoint.target(), "--method=GET".to_owned()];
-            Ok(Plan::Read(read(request, endpoint.repository, start, &fields, if is_raw { Shape::RawFile } else { Shape::Api })?))
+            Ok(Plan::Read(read(
+                request,
+                endpoint.repository,
+                start,
+                &fields,
+                if is_raw { Shape::RawFile } else { Shape::Api },
+            )?))
         }
         method => {
             let step = write_step(scope, method, &endpoint, fields)?;
@@ -51,7 +57,13 @@ pub(super) fn plan(scope: &Scope) -> Result<Plan> {
 }
 
 /// `start` is the endpoint and whatever else must come before the fields.
-pub(super) fn read(request: &Request, repository: CiRepository, start: Vec<String>, fields: &Fields, shape: Shape) -> Result<Read> {
+pub(super) fn read(
+    request: &Request,
+    repository: CiRepository,
+    start: Vec<String>,
+    fields: &Fields,
+    shape: Shape,
+) -> Result<Read> {
     let mut arguments = [vec!["api".to_owned()], start].concat();
     arguments.extend(PASSED.into_iter().filter(|flag| request.has(flag)).map(String::from));
     arguments.extend(request.values("--header").map(|header| format!("--header={header}")));
@@ -79,8 +91,13 @@ fn field_flag(key: &str, value: &Value) -> Result<String> {
 }
 
 fn check_key(key: &str) -> Result<()> {
-    let is_plain = key.starts_with(|c: char| c.is_ascii_alphabetic()) && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    ensure!(is_plain, Error::usage(format!("{key:?} is not a plain field name")).hint("give nested fields as JSON, with --input FILE"));
+    let is_plain = key.starts_with(|c: char| c.is_ascii_alphabetic())
+        && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    ensure!(
+        is_plain,
+        Error::usage(format!("{key:?} is not a plain field name"))
+            .hint("give nested fields as JSON, with --input FILE")
+    );
     Ok(())
 }
 
@@ -88,7 +105,9 @@ fn check_key(key: &str) -> Result<()> {
 fn check_header(header: &str) -> Result<()> {
     let lower = header.to_lowercase();
     let is_harmless = match lower.split_once(':').map(|(name, value)| (name, value.trim())) {
-        Some(("accept", value)) => value == "application/json" || value.starts_with("application/vnd.github") && !value.contains(','),
+        Some(("accept", value)) => {
+            value == "application/json" || value.starts_with("application/vnd.github") && !value.contains(',')
+        }
         Some(("content-type", value)) => value == "application/json",
         Some(("x-github-api-version" | "graphql-features", _)) => true,
         _ => false,
@@ -114,7 +133,8 @@ fn fields(scope: &Scope) -> Result<Fields> {
         }
     }
     for (flag, field) in scope.request.flags.iter().filter(|(flag, _)| matches!(flag.long, "--raw-field" | "--field")) {
-        let (key, text) = field.split_once('=').ok_or_else(|| Error::usage(format!("{} takes KEY=VALUE", flag.long)))?;
+        let (key, text) =
+            field.split_once('=').ok_or_else(|| Error::usage(format!("{} takes KEY=VALUE", flag.long)))?;
         let value = if flag.long == "--field" { typed_value(scope, text)? } else { text.into() };
         let name = key.strip_suffix("[]").unwrap_or(key);
         check_key(name)?;
@@ -143,7 +163,9 @@ fn write_step(scope: &Scope, method: &str, endpoint: &Endpoint, mut fields: Fiel
     let (allowed, done) = match (method, &segments[..]) {
         ("POST", ["issues", _, "comments"]) => ("body", "commented"),
         ("POST", ["pulls", _, "comments", _, "replies"] | ["pulls", "comments", _, "replies"]) => ("body", "replied"),
-        ("POST", ["pulls", _, "comments"]) => (PLACE, if fields.contains_key("in_reply_to") { "replied" } else { "commented" }),
+        ("POST", ["pulls", _, "comments"]) => {
+            (PLACE, if fields.contains_key("in_reply_to") { "replied" } else { "commented" })
+        }
         ("POST", ["pulls", _, "reviews"]) if fields.get("event").is_some_and(|event| event == "COMMENT") => {
             ("body event commit_id comments", "commented")
         }
@@ -151,13 +173,16 @@ fn write_step(scope: &Scope, method: &str, endpoint: &Endpoint, mut fields: Fiel
         ("PATCH", ["pulls", _]) => ("title body base", "edited"),
         ("PATCH", ["pulls" | "issues", "comments", _]) => ("body", "edited"),
         _ => bail!(
-            Error::refused(format!("{method} {path} is not one of safe-gh's writes: pull requests, comments and replies"))
-                .hint("for a read with fields add `--method GET`; to reply use `safe-gh reply`; otherwise ask the user")
+            Error::refused(format!(
+                "{method} {path} is not one of safe-gh's writes: pull requests, comments and replies"
+            ))
+            .hint("for a read with fields add `--method GET`; to reply use `safe-gh reply`; otherwise ask the user")
         ),
     };
     write::check_enabled(scope)?;
     ensure!(endpoint.query.is_none(), Error::refused("a write takes no query").hint("give each value with -f"));
-    let ids = segments.iter().filter(|segment| !["issues", "pulls", "comments", "replies", "reviews"].contains(segment));
+    let ids =
+        segments.iter().filter(|segment| !["issues", "pulls", "comments", "replies", "reviews"].contains(segment));
     let ids = ids.map(|id| number("an id in the path", id)).collect::<Result<Vec<_>>>()?;
     if let Some(other) = fields.keys().find(|key| !allowed.split(' ').any(|name| name == *key)) {
         let hint = format!("it takes {}; for anything else, ask the user", allowed.replace(' ', ", "));

@@ -9,8 +9,10 @@ use super::scope::Scope;
 use crate::Error;
 use crate::policy::ci::CiRepository;
 
-const IN_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~').remove(b':').remove(b'@');
-const IN_QUERY: &AsciiSet = &IN_SEGMENT.add(b':').remove(b'=').remove(b'&').remove(b'%').remove(b'+').remove(b'/').remove(b',');
+const IN_SEGMENT: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~').remove(b':').remove(b'@');
+const IN_QUERY: &AsciiSet =
+    &IN_SEGMENT.add(b':').remove(b'=').remove(b'&').remove(b'%').remove(b'+').remove(b'/').remove(b',');
 
 /// What may be read below a repository. Webhooks, variables and secret scanning's alerts hold secrets, and a blob
 /// has no path to judge it by.
@@ -68,17 +70,22 @@ impl Endpoint {
         let is_listed = READABLE.split(' ').any(|start| segments.starts_with(&start.split('/').collect::<Vec<_>>()));
         match segments[..] {
             [""] => Ok(()),
-            ["actions", "runs", .., "logs"] | ["actions", "artifacts", _, _, ..] | ["tarball" | "zipball", ..] => bail!(
-                Error::refused(format!("{path} is an archive, which cannot be checked for secrets"))
-                    .hint("`fetch-ci` reads a run's logs and reports, and `safe-gh run view ID --log` its whole log")
-            ),
-            ["contents" | "readme", ref file @ ..] => match scope.policy.secret_paths().matching(Path::new(&file.join("/"))) {
-                Some(pattern) => bail!(
-                    Error::refused(format!("{} is a secret path (`secrets.paths`: {pattern})", file.join("/")))
-                        .hint("ask the user for what you need from it")
-                ),
-                None => Ok(()),
-            },
+            ["actions", "runs", .., "logs"] | ["actions", "artifacts", _, _, ..] | ["tarball" | "zipball", ..] => {
+                bail!(
+                    Error::refused(format!("{path} is an archive, which cannot be checked for secrets")).hint(
+                        "`fetch-ci` reads a run's logs and reports, and `safe-gh run view ID --log` its whole log"
+                    )
+                )
+            }
+            ["contents" | "readme", ref file @ ..] => {
+                match scope.policy.secret_paths().matching(Path::new(&file.join("/"))) {
+                    Some(pattern) => bail!(
+                        Error::refused(format!("{} is a secret path (`secrets.paths`: {pattern})", file.join("/")))
+                            .hint("ask the user for what you need from it")
+                    ),
+                    None => Ok(()),
+                }
+            }
             ["environments", ..] if segments.contains(&"variables") => Err(not_readable(&path).into()),
             _ if is_listed => Ok(()),
             _ => Err(not_readable(&path).into()),

@@ -100,10 +100,16 @@ impl<'q> Variables<'_, 'q> {
     pub fn resolve(&self, value: &query::Value<'q, String>) -> Value {
         match value {
             query::Value::String(text) => text.as_str().into(),
-            query::Value::Object(fields) => fields.iter().map(|(key, field)| (key.clone(), self.resolve(field))).collect(),
+            query::Value::Object(fields) => {
+                fields.iter().map(|(key, field)| (key.clone(), self.resolve(field))).collect()
+            }
             // gh sets this one itself, from each page of the answer.
             query::Value::Variable(name) if name != "endCursor" => self.given.get(name).cloned().unwrap_or_else(|| {
-                let default = self.declared.iter().find(|variable| variable.name == *name).and_then(|it| it.default_value.as_ref());
+                let default = self
+                    .declared
+                    .iter()
+                    .find(|variable| variable.name == *name)
+                    .and_then(|it| it.default_value.as_ref());
                 match default {
                     Some(query::Value::String(text)) => text.as_str().into(),
                     _ => Value::Null,
@@ -140,7 +146,10 @@ impl<'a, 'q> Walk<'a, 'q> {
                 Selection::Field(field) => self.field(field, level)?,
                 Selection::InlineFragment(fragment) => self.selections(&fragment.selection_set, level)?,
                 Selection::FragmentSpread(spread) if self.seen.insert((&spread.fragment_name, level)) => {
-                    ensure!(self.seen.len() <= MAX_FRAGMENTS, Error::usage(format!("the query uses over {MAX_FRAGMENTS} fragments")));
+                    ensure!(
+                        self.seen.len() <= MAX_FRAGMENTS,
+                        Error::usage(format!("the query uses over {MAX_FRAGMENTS} fragments"))
+                    );
                     for definition in &self.document.definitions {
                         if let Definition::Fragment(fragment) = definition
                             && fragment.name == spread.fragment_name
@@ -159,15 +168,20 @@ impl<'a, 'q> Walk<'a, 'q> {
         let name = field.name.as_str();
         let is_in = |list: &str| list.split(' ').any(|listed| listed == name);
         let hides_a_hunk = field.alias.as_deref().is_some_and(|alias| name == "diffHunk" || alias == HUNK_PATH);
-        ensure!(!hides_a_hunk, Error::refused("with this alias, a secret file's diffHunk could not be withheld").hint("drop it"));
+        ensure!(
+            !hides_a_hunk,
+            Error::refused("with this alias, a secret file's diffHunk could not be withheld").hint("drop it")
+        );
         ensure!(
             name != "tempCloneToken" && !(name == "text" && level == Level::GitObject),
-            Error::refused(format!("`{name}` may be a secret")).hint("read a file with `safe-gh api repos/OWNER/NAME/contents/PATH`")
+            Error::refused(format!("`{name}` may be a secret"))
+                .hint("read a file with `safe-gh api repos/OWNER/NAME/contents/PATH`")
         );
         let below = match level {
             Level::Root if name == "repository" => {
                 let (owner, name) = (self.variables.argument(field, "owner"), self.variables.argument(field, "name"));
-                let unknown = || Error::usage("`repository` needs its owner and name, as text or as variables that are given");
+                let unknown =
+                    || Error::usage("`repository` needs its owner and name, as text or as variables that are given");
                 let (owner, name) = owner.as_str().zip(name.as_str()).ok_or_else(unknown)?;
                 self.repositories.push(self.scope.owned_by(owner, name)?);
                 Level::Inside
@@ -190,8 +204,9 @@ impl<'a, 'q> Walk<'a, 'q> {
 }
 
 fn not_rooted(what: &str) -> Error {
-    Error::refused(format!("{what} does not start at a repository"))
-        .hint("start at repository(owner:, name:); `safe-gh feedback` shows review threads, and `safe-gh search` searches")
+    Error::refused(format!("{what} does not start at a repository")).hint(
+        "start at repository(owner:, name:); `safe-gh feedback` shows review threads, and `safe-gh search` searches",
+    )
 }
 
 fn add_hunk_paths(set: &mut SelectionSet<'_>) {

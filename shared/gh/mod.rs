@@ -96,7 +96,8 @@ fn number(what: &str, typed: &str) -> Result<u64> {
 
 /// gh puts some names into a URL as they are, where these would lead to another path.
 fn check_name(name: &str) -> Result<()> {
-    let is_plain = !name.contains(['?', '#', '%', '\\']) && name.split('/').all(|part| !matches!(part, "" | "." | ".."));
+    let is_plain =
+        !name.contains(['?', '#', '%', '\\']) && name.split('/').all(|part| !matches!(part, "" | "." | ".."));
     ensure!(is_plain, Error::refused(format!("{name:?} is not a plain name, and could lead outside the repository")));
     Ok(())
 }

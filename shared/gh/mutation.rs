@@ -23,7 +23,9 @@ fn step<'q>(scope: &Scope, field: &Field<'q>, variables: &Variables<'_, 'q>) -> 
     let (id, action) = match field.name.as_str() {
         "resolveReviewThread" => (text("threadId")?, ThreadAction::Resolve),
         "unresolveReviewThread" => (text("threadId")?, ThreadAction::Unresolve),
-        "addPullRequestReviewThreadReply" => (text("pullRequestReviewThreadId")?, ThreadAction::Reply(text("body")?.to_owned())),
+        "addPullRequestReviewThreadReply" => {
+            (text("pullRequestReviewThreadId")?, ThreadAction::Reply(text("body")?.to_owned()))
+        }
         other => bail!(not_allowed(&format!("`{other}`"))),
     };
     write::check_enabled(scope)?;

@@ -36,7 +36,9 @@ pub enum Shape {
     /// Its end matters most.
     Log,
     /// Only the files at or below `paths` are shown, or all if there is none.
-    Diff { paths: Vec<String> },
+    Diff {
+        paths: Vec<String>,
+    },
     /// A line for each match: `OWNER/NAME:PATH: TEXT`.
     CodeMatches,
     Login,

@@ -19,7 +19,10 @@ const ANY: &str = "_";
 pub enum Selector {
     Number(u64),
     /// `owner` is set for a branch of a fork.
-    Branch { owner: Option<String>, name: String },
+    Branch {
+        owner: Option<String>,
+        name: String,
+    },
 }
 
 impl fmt::Display for Selector {
@@ -50,7 +53,8 @@ impl<'a> Scope<'a> {
             remotes = hosting::remotes(clone, None);
             // `gh repo set-default` marks one remote.
             let is_default = |name: &str| clone.config().get(&format!("remote.{name}.gh-resolved")) == Some("base");
-            remotes.sort_by_key(|(name, _)| (!is_default(name), name != "upstream", name != "github", name != "origin"));
+            remotes
+                .sort_by_key(|(name, _)| (!is_default(name), name != "upstream", name != "github", name != "origin"));
         }
         Ok(Self { policy, request, missing, clone, remotes })
     }
@@ -135,7 +139,8 @@ impl<'a> Scope<'a> {
 
     /// The name of the clone's remote that leads to `repository`.
     pub fn remote_of(&self, repository: &CiRepository) -> Option<&str> {
-        let is_same = |own: &CiRepository| own.api() == repository.api() && own.path().eq_ignore_ascii_case(repository.path());
+        let is_same =
+            |own: &CiRepository| own.api() == repository.api() && own.path().eq_ignore_ascii_case(repository.path());
         self.own_repositories().find(|(_, own)| is_same(own)).map(|(name, _)| name)
     }
 
@@ -172,10 +177,12 @@ impl<'a> Scope<'a> {
             None => {
                 let repository = self.repository()?;
                 let unknown = Error::usage("no branch of that repository is checked out here");
-                let selector = self.current_branch(&repository)?.ok_or(unknown.hint("give the pull request's number"))?;
+                let selector =
+                    self.current_branch(&repository)?.ok_or(unknown.hint("give the pull request's number"))?;
                 ensure!(
                     matches!(selector, Selector::Number(_)) || !is_number(&selector.to_string()),
-                    Error::usage("gh would take this branch's name for a number").hint("give the pull request's number")
+                    Error::usage("gh would take this branch's name for a number")
+                        .hint("give the pull request's number")
                 );
                 Ok((repository, selector))
             }
@@ -189,7 +196,8 @@ impl<'a> Scope<'a> {
         let setting = |key: &str| clone.config().get(&format!("branch.{branch}.{key}"));
         let merge = setting("merge").unwrap_or_default();
         // `gh pr checkout` leaves this, or else a URL in place of a remote, for a fork's pull request.
-        if let Some(number) = merge.strip_prefix("refs/pull/").and_then(|rest| rest.strip_suffix("/head")?.parse().ok()) {
+        if let Some(number) = merge.strip_prefix("refs/pull/").and_then(|rest| rest.strip_suffix("/head")?.parse().ok())
+        {
             return Ok(Some(Selector::Number(number)));
         }
         let by_url = setting("pushremote").or(setting("remote")).and_then(Remote::parse);

@@ -38,7 +38,9 @@ pub(super) fn plan(scope: &Scope) -> Result<Read> {
             terms.extend(shlex::split(&kept.join(" ")).ok_or_else(unreadable)?);
         }
     }
-    terms.iter().try_for_each(|term| check_text(term).or_else(|error| if is_operator(term) { Ok(()) } else { Err(error) }))?;
+    terms
+        .iter()
+        .try_for_each(|term| check_text(term).or_else(|error| if is_operator(term) { Ok(()) } else { Err(error) }))?;
     check_text(&terms.join(" "))?;
 
     let mut limits = Vec::new();
@@ -53,7 +55,9 @@ pub(super) fn plan(scope: &Scope) -> Result<Read> {
     if limits.is_empty() {
         let repository = scope.repository()?;
         let (flag, name) = match request.subcommand.name {
-            "search repos" => ("--owner", scope.whole_owner(owner_of(repository.path())).map(|_| owner_of(repository.path()))?),
+            "search repos" => {
+                ("--owner", scope.whole_owner(owner_of(repository.path())).map(|_| owner_of(repository.path()))?)
+            }
             _ => ("--repo", repository.path()),
         };
         notices.push(format!("only {name} was searched; --repo and --owner choose others in scope"));
@@ -68,7 +72,8 @@ pub(super) fn plan(scope: &Scope) -> Result<Read> {
     arguments.extend(request.flags_for_gh(&["--owner"]).into_iter().filter(|flag| flag != "--state=all"));
     let is_code = request.subcommand.name == "search code";
     // A match is withheld by its path, so the answer must have that.
-    let lacks_path = |fields: &str| fields.contains("textMatches") && !request.values("--json").any(|all| all.contains("path"));
+    let lacks_path =
+        |fields: &str| fields.contains("textMatches") && !request.values("--json").any(|all| all.contains("path"));
     arguments.extend((is_code && request.values("--json").any(lacks_path)).then(|| "--json=path".to_owned()));
     arguments.push("--".to_owned());
     arguments.extend(terms);
@@ -95,7 +100,8 @@ fn check_text(text: &str) -> Result<()> {
         Error::refused("the search names a repository or owner where it cannot be checked")
             .hint("name it with --repo, or with `safe-gh search` and --owner")
     );
-    let words: Vec<_> = lower.split(|c: char| c.is_whitespace() || "()\"".contains(c)).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> =
+        lower.split(|c: char| c.is_whitespace() || "()\"".contains(c)).filter(|word| !word.is_empty()).collect();
     let is_open_ended = words.last().is_some_and(|last| ["not", "or", "-"].contains(last));
     let may_regroup = text.contains(['(', ')']) && words.contains(&"or");
     ensure!(

@@ -22,7 +22,9 @@ const MAX_TEXT: u64 = 256 << 10;
 /// The lines with which the usual bots are told to merge, approve, close or deploy.
 static BOT_COMMAND: LazyLock<Regex> = LazyLock::new(|| {
     let verbs = "merge|squash|queue|approve|lgtm|close|deploy|release|apply|land";
-    let pattern = format!(r"(?im)^[ \t]*(?:(?:/|@(?:dependabot|mergify|mergifyio|[\w-]+bot) +|atlantis +)(?:{verbs})(?:\s|$)|@?bors +(?:r[+=]|merge))");
+    let pattern = format!(
+        r"(?im)^[ \t]*(?:(?:/|@(?:dependabot|mergify|mergifyio|[\w-]+bot) +|atlantis +)(?:{verbs})(?:\s|$)|@?bors +(?:r[+=]|merge))"
+    );
     Regex::new(&pattern).expect("the pattern is valid")
 });
 
@@ -64,7 +66,10 @@ pub(super) fn read_file(scope: &Scope, typed: &str) -> Result<String> {
     };
     let metadata = file.metadata()?;
     ensure!(metadata.is_file() && metadata.nlink() == 1, elsewhere(&format!("{typed} is a hard link or not a file")));
-    ensure!(metadata.len() <= MAX_TEXT, Error::usage(format!("{typed} is over {} KB, more than GitHub takes", MAX_TEXT >> 10)));
+    ensure!(
+        metadata.len() <= MAX_TEXT,
+        Error::usage(format!("{typed} is over {} KB, more than GitHub takes", MAX_TEXT >> 10))
+    );
     let mut text = String::new();
     file.take(MAX_TEXT).read_to_string(&mut text).map_err(|error| Error::usage(format!("{typed}: {error}")))?;
     Ok(crate::encoding::without_mark(&text).to_owned())
@@ -85,7 +90,10 @@ pub(super) fn check(text: &str) -> Result<()> {
     if let Some(kind) = secret_kind(text).or_else(|| secret_kind(&clean(text))) {
         let line = text.lines().position(|line| secret_kind(&clean(line)).is_some());
         let place = line.map(|at| format!(" on line {}", at + 1)).unwrap_or_default();
-        bail!(Error::refused(format!("the text holds a secret{place} ({kind})")).hint("say where it is kept, not what it is"));
+        bail!(
+            Error::refused(format!("the text holds a secret{place} ({kind})"))
+                .hint("say where it is kept, not what it is")
+        );
     }
     if let Some(command) = BOT_COMMAND.find(text) {
         let message = format!("`{}` tells a bot to merge, approve, close or deploy", command.as_str().trim());

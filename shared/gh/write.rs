@@ -19,16 +19,40 @@ pub struct Write {
 /// One change. `done` says what it did, in the words that come before its URL.
 pub enum Step {
     /// One of gh's own subcommands, with any body on its standard input.
-    Command { arguments: Vec<String>, body: Option<String>, done: &'static str },
+    Command {
+        arguments: Vec<String>,
+        body: Option<String>,
+        done: &'static str,
+    },
     /// The same about a pull request, whose number is found first and ends the arguments.
-    OnPullRequest { selector: Selector, must_be_own: bool, arguments: Vec<String>, body: Option<String>, done: &'static str },
-    Post { path: String, fields: Map<String, Value>, done: &'static str },
+    OnPullRequest {
+        selector: Selector,
+        must_be_own: bool,
+        arguments: Vec<String>,
+        body: Option<String>,
+        done: &'static str,
+    },
+    Post {
+        path: String,
+        fields: Map<String, Value>,
+        done: &'static str,
+    },
     /// What is at `path` must be the user's own.
-    Patch { path: String, fields: Map<String, Value> },
+    Patch {
+        path: String,
+        fields: Map<String, Value>,
+    },
     /// A reply to a review comment whose pull request must be found first.
-    ReplyToComment { comment: u64, body: String },
+    ReplyToComment {
+        comment: u64,
+        body: String,
+    },
     /// The thread must be found in this repository first. `key` names the result in a GraphQL answer.
-    Thread { id: String, action: ThreadAction, key: String },
+    Thread {
+        id: String,
+        action: ThreadAction,
+        key: String,
+    },
 }
 
 pub enum ThreadAction {
@@ -64,7 +88,10 @@ impl Step {
     pub(super) fn on_thread(id: &str, action: ThreadAction, key: &str) -> Result<Self> {
         let is_id = !id.is_empty() && id.chars().all(|c| c.is_ascii_alphanumeric() || "-_=+/".contains(c));
         let wrong = Error::usage(format!("{id:?} is not the id of a review thread"));
-        ensure!(is_id && id.parse::<u64>().is_err(), wrong.hint("`safe-gh feedback` shows the ids, which start with PRRT_"));
+        ensure!(
+            is_id && id.parse::<u64>().is_err(),
+            wrong.hint("`safe-gh feedback` shows the ids, which start with PRRT_")
+        );
         Ok(Self::Thread { id: id.to_owned(), action, key: key.to_owned() })
     }
 
@@ -104,7 +131,8 @@ pub(super) fn check_enabled(scope: &Scope) -> Result<()> {
 pub(super) fn check_head(scope: &Scope, head: &str) -> Result<()> {
     ensure!(
         head.split_once(':').is_none_or(|(owner, _)| scope.has_remote_of(owner)),
-        Error::refused(format!("{head} is not a branch of this repository's remotes")).hint("push with `safe-push` first")
+        Error::refused(format!("{head} is not a branch of this repository's remotes"))
+            .hint("push with `safe-push` first")
     );
     Ok(())
 }
@@ -136,7 +164,8 @@ pub(super) fn create(scope: &Scope) -> Result<Write> {
 
 /// The title and body that `--fill` stands for. gh cannot make them, since it does not see the clone.
 fn from_commits(scope: &Scope, repository: &CiRepository, head: &str) -> Result<(String, String)> {
-    let unknown = || Error::usage("--fill finds no commits between the base and the branch").hint("give --title and --body");
+    let unknown =
+        || Error::usage("--fill finds no commits between the base and the branch").hint("give --title and --body");
     let (clone, remote) = scope.clone.as_ref().zip(scope.remote_of(repository)).ok_or_else(unknown)?;
     let branch = head.rsplit(':').next().unwrap_or(head);
     let tip = if scope.request.value("--head").is_some() { format!("refs/heads/{branch}") } else { "HEAD".to_owned() };
@@ -155,7 +184,9 @@ fn from_commits(scope: &Scope, repository: &CiRepository, head: &str) -> Result<
         [(subject, details), ..] if commits.len() == 1 || scope.request.has("--fill-first") => {
             Ok((subject.to_owned(), details.trim().to_owned()))
         }
-        _ => Ok((branch.replace(['-', '_'], " "), commits.iter().map(|(subject, _)| format!("- {subject}\n")).collect())),
+        _ => {
+            Ok((branch.replace(['-', '_'], " "), commits.iter().map(|(subject, _)| format!("- {subject}\n")).collect()))
+        }
     }
 }
 
@@ -209,7 +240,8 @@ pub(super) fn resolve(scope: &Scope) -> Result<Write> {
     check_enabled(scope)?;
     let ids = scope.request.all_operands();
     ensure!(!ids.is_empty(), Error::usage("`resolve` needs a thread's id").hint("`safe-gh feedback` shows the ids"));
-    let steps = ids.into_iter().map(|id| Step::on_thread(id, ThreadAction::Resolve, "resolve")).collect::<Result<_>>()?;
+    let steps =
+        ids.into_iter().map(|id| Step::on_thread(id, ThreadAction::Resolve, "resolve")).collect::<Result<_>>()?;
     Write::permit(scope, scope.repository()?, steps)
 }
 

@@ -101,7 +101,9 @@ impl Comment {
     }
 
     pub fn is_from_bot(&self) -> bool {
-        self.author.as_ref().is_some_and(|author| author.kind.as_deref() == Some("Bot") || author.login.ends_with("[bot]"))
+        self.author
+            .as_ref()
+            .is_some_and(|author| author.kind.as_deref() == Some("Bot") || author.login.ends_with("[bot]"))
     }
 }
 
@@ -141,7 +143,13 @@ fn by_number(gh: &Gh, repository: &CiRepository, number: u64, after: Option<Stri
 }
 
 /// Forks may have branches of the same name. Of the branch's own pull requests, an open one is chosen, or else the newest.
-fn find(gh: &Gh, repository: &CiRepository, selector: &Selector, fields: &str, is_whole: bool) -> Result<Option<Value>> {
+fn find(
+    gh: &Gh,
+    repository: &CiRepository,
+    selector: &Selector,
+    fields: &str,
+    is_whole: bool,
+) -> Result<Option<Value>> {
     let (fork, branch) = match selector {
         Selector::Number(number) => return by_number(gh, repository, *number, None).map(Some),
         Selector::Branch { owner, name } => (owner, name),
@@ -158,7 +166,9 @@ fn find(gh: &Gh, repository: &CiRepository, selector: &Selector, fields: &str, i
         anyhow::bail!("GitHub's answer lists no pull requests");
     };
     found.retain(|pull| match fork {
-        Some(fork) => pull["headRepositoryOwner"]["login"].as_str().is_some_and(|login| login.eq_ignore_ascii_case(fork)),
+        Some(fork) => {
+            pull["headRepositoryOwner"]["login"].as_str().is_some_and(|login| login.eq_ignore_ascii_case(fork))
+        }
         None => pull["isCrossRepository"] != true,
     });
     found.sort_by_key(|pull| pull["state"] != "OPEN");

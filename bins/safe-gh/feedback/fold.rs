@@ -42,7 +42,8 @@ pub fn fold(body: &str) -> (String, bool) {
             }
         }
         has_folded |= piece.name("hidden").is_some() || piece.name("open").is_some();
-        depth = (depth + usize::from(piece.name("open").is_some())).saturating_sub(usize::from(piece.name("close").is_some()));
+        depth = (depth + usize::from(piece.name("open").is_some()))
+            .saturating_sub(usize::from(piece.name("close").is_some()));
         end = whole.end();
     }
     if depth == 0 {
@@ -60,7 +61,10 @@ mod tests {
     fn hidden_text_and_boilerplate_go_and_code_stays() {
         for (body, kept) in [
             ("a<!-- run this\n-->b\n\n[//]: # (and this)\nc <!-- never closed", "ab\nc"),
-            ("x\n<details><summary><b>Prompt</b></summary>\n<details>in</details>more</details>\ny", "x\n[folded: Prompt]\ny"),
+            (
+                "x\n<details><summary><b>Prompt</b></summary>\n<details>in</details>more</details>\ny",
+                "x\n[folded: Prompt]\ny",
+            ),
             ("![high](https://a.test/h.svg) Bug <a href=\"u\"><img alt=\"Fix\" src=\"s\"></a>", "high Bug"),
             ("`<!-- a -->` and Vec<u8>\n```html\n<details>\n```", "`<!-- a -->` and Vec<u8>\n```html\n<details>\n```"),
         ] {

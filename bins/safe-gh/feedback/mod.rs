@@ -44,7 +44,9 @@ pub fn run(job: &Job, subject: &Subject) -> Result<Exit> {
     };
     let threads: Vec<_> = open.into_iter().map(|open| thread(open, &mut quoter)).collect();
     let comments = remarks(&pull, &mut quoter);
-    let checks = Checks::of(pull.commits.nodes.first().map_or(&serde_json::Value::Null, |last| &last["commit"]["statusCheckRollup"]));
+    let checks = Checks::of(
+        pull.commits.nodes.first().map_or(&serde_json::Value::Null, |last| &last["commit"]["statusCheckRollup"]),
+    );
     let reviewers = reviewers(&pull);
     let (verdict, obstacles) = judge(&pull, &checks, &reviewers, threads.len());
     answer::deliver(
@@ -95,7 +97,8 @@ impl Quoter {
 
 /// The reviews' own text and the comments outside threads. Of each bot's, only the last is kept.
 fn remarks(pull: &PullRequest, quoter: &mut Quoter) -> Vec<Quote> {
-    let is_published = |comment: &&Comment| !comment.body.trim().is_empty() && comment.state.as_deref() != Some("PENDING");
+    let is_published =
+        |comment: &&Comment| !comment.body.trim().is_empty() && comment.state.as_deref() != Some("PENDING");
     let all: Vec<_> = pull.reviews.nodes.iter().chain(&pull.comments.nodes).filter(is_published).collect();
     let mut quotes = Vec::new();
     for (at, comment) in all.iter().enumerate() {
@@ -153,7 +156,9 @@ fn judge(pull: &PullRequest, checks: &Checks, reviewers: &[Reviewer], open_threa
         }
         _ if !obstacles.is_empty() => (Verdict::Blocked, obstacles),
         "CLEAN" | "HAS_HOOKS" if pull.mergeable == "MERGEABLE" => (Verdict::Ready, obstacles),
-        "BLOCKED" => (Verdict::Blocked, vec![format!("a rule on {base}, such as a required check that has not reported")]),
+        "BLOCKED" => {
+            (Verdict::Blocked, vec![format!("a rule on {base}, such as a required check that has not reported")])
+        }
         "UNSTABLE" => (Verdict::Blocked, vec!["GitHub counts a check as not passed".into()]),
         _ => (Verdict::Unknown, vec!["GitHub has not yet worked out whether it can be merged; ask again".into()]),
     }

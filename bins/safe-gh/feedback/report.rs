@@ -91,7 +91,10 @@ impl Report for Feedback {
         }
         page.list("threads", self.threads.iter().map(Thread::text));
         let heading = |at| if at == 0 { "\noutside threads:\n" } else { "" };
-        page.list("comments", self.comments.iter().enumerate().map(|(at, quote)| format!("{}{}", heading(at), quote.text())));
+        page.list(
+            "comments",
+            self.comments.iter().enumerate().map(|(at, quote)| format!("{}{}", heading(at), quote.text())),
+        );
     }
 
     fn exit(&self) -> Exit {
@@ -102,14 +105,17 @@ impl Report for Feedback {
 impl Feedback {
     fn render_summary(&self, page: &mut Page) {
         let verdict = format!("{:?}", self.verdict).to_uppercase();
-        let obstacles = if self.obstacles.is_empty() { String::new() } else { format!(": {}", self.obstacles.join(", ")) };
+        let obstacles =
+            if self.obstacles.is_empty() { String::new() } else { format!(": {}", self.obstacles.join(", ")) };
         page.line(format!("{verdict} #{}{obstacles}", self.number));
         let short = |commit: &str| commit.chars().take(7).collect::<String>();
         let local = self.local_commit.as_deref().filter(|local| *local != self.commit);
         let local = local.map(|local| format!(" (HEAD here is {})", short(local))).unwrap_or_default();
         page.line(format!("{} {} at {}{local} into {}", self.url, self.branch, short(&self.commit), self.base));
 
-        let decision = |reviewer: &Reviewer| format!("{} {}", reviewer.login, if reviewer.approves { "approved" } else { "wants changes" });
+        let decision = |reviewer: &Reviewer| {
+            format!("{} {}", reviewer.login, if reviewer.approves { "approved" } else { "wants changes" })
+        };
         let mut reviews: Vec<_> = self.reviewers.iter().map(decision).collect();
         reviews.extend((self.reviews_awaited > 0).then(|| format!("{} awaited", self.reviews_awaited)));
         page.line(format!("reviews: {}", if reviews.is_empty() { "no approval".into() } else { reviews.join(", ") }));

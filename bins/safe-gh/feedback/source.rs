@@ -40,8 +40,9 @@ impl<'a> Files<'a> {
         let clone = Repo::find(policy).ok().flatten().filter(|_| is_cloned_here);
         let head = clone.as_ref().and_then(|clone| clone.head().ok()?);
         let branch = || clone.as_ref().and_then(|clone| clone.branch().ok()?);
-        let is_checked_out =
-            is_current_branch || head.as_ref() == Some(&pull.head_ref_oid) || branch().as_ref() == Some(&pull.head_ref_name);
+        let is_checked_out = is_current_branch
+            || head.as_ref() == Some(&pull.head_ref_oid)
+            || branch().as_ref() == Some(&pull.head_ref_name);
         Self { policy, clone, commit: &pull.head_ref_oid, is_checked_out, head: head.filter(|_| is_checked_out) }
     }
 
@@ -51,7 +52,8 @@ impl<'a> Files<'a> {
         let text = if self.is_checked_out {
             let wanted = clone.root().join(path);
             let permit = self.policy.permit_path(&wanted).ok().filter(|permit| permit.path() == wanted)?;
-            let is_project_file = !Path::new(path).iter().any(|name| name.eq_ignore_ascii_case(".git")) && wanted.starts_with(clone.root());
+            let is_project_file = !Path::new(path).iter().any(|name| name.eq_ignore_ascii_case(".git"))
+                && wanted.starts_with(clone.root());
             files::read_text(permit.path(), MAX_FILE).ok()?.filter(|_| is_project_file)?
         } else {
             let is_id = self.commit.bytes().all(|byte| byte.is_ascii_hexdigit());
@@ -64,7 +66,11 @@ impl<'a> Files<'a> {
     pub fn source(&self, thread: &Thread) -> Source {
         let Some(line) = thread.line.or(thread.original_line) else { return Source::default() };
         if self.policy.secret_paths().matching(Path::new(&thread.path)).is_some() {
-            return Source { line: Some(line), lines: Vec::new(), note: Some("a secret path, so its lines are withheld") };
+            return Source {
+                line: Some(line),
+                lines: Vec::new(),
+                note: Some("a secret path, so its lines are withheld"),
+            };
         }
         let start = if thread.line.is_some() { thread.start_line } else { thread.original_start_line };
         let count = (1 + line.saturating_sub(start.unwrap_or(line))).clamp(2, MAX_LINES);

@@ -68,7 +68,10 @@ impl Parser {
             }
             ensure!(verbs_of(&name).next().is_some(), refusals::subcommand(&name));
         }
-        bail!(Error::usage("no subcommand was given").hint(format!("`safe-gh {name} --help` lists them").replace("  ", " ")))
+        bail!(
+            Error::usage("no subcommand was given")
+                .hint(format!("`safe-gh {name} --help` lists them").replace("  ", " "))
+        )
     }
 
     /// Takes `word` if it is one of the flags that every subcommand has.
@@ -171,14 +174,19 @@ mod tests {
 
     fn rebuilt(line: &str) -> String {
         match parse(shlex::split(line).unwrap()) {
-            Ok(request) => [request.repositories.clone(), request.flags_for_gh(&[]), request.operands].concat().join(" "),
+            Ok(request) => {
+                [request.repositories.clone(), request.flags_for_gh(&[]), request.operands].concat().join(" ")
+            }
             Err(error) => format!("{:?}", Error::flatten(&error).kind),
         }
     }
 
     #[test]
     fn every_usual_spelling_is_rebuilt_with_values_attached() {
-        assert_eq!(rebuilt("-R a/b pr ls -dL5 -s=all --draft=false"), "a/b --draft --limit=5 --state=all --draft=false");
+        assert_eq!(
+            rebuilt("-R a/b pr ls -dL5 -s=all --draft=false"),
+            "a/b --draft --limit=5 --state=all --draft=false"
+        );
         assert_eq!(rebuilt("pr --repo=a/b comment 7 --body --web"), "a/b --body=--web 7");
         assert_eq!(rebuilt("pr view -Ra/b --json url -q .url --save"), "a/b --json=url");
         assert_eq!(rebuilt("api x -fa=b -XGET --json"), "--raw-field=a=b --method=GET x");

@@ -122,6 +122,24 @@ fn a_wrapper_is_named_only_where_it_does_the_job() {
 }
 
 #[test]
+fn github_and_pushes_go_to_their_wrappers_as_far_as_the_policy_allows() {
+    for (command, replacement, is_write) in [
+        ("gh pr checks 7 --json state", "safe-gh pr checks 7 --json state", false),
+        ("gh api repos/acme/shop/pulls/7/comments", "safe-gh api repos/acme/shop/pulls/7/comments", false),
+        ("gh pr comment 7 --body Done", "safe-gh pr comment 7 --body Done", true),
+        ("git push -u origin topic", "safe-push -u origin topic", true),
+    ] {
+        let (sandbox, _) = advice(&[command]);
+        sandbox.sh("git init -qb topic; git commit -qm first --allow-empty; git remote add origin https://github.com/acme/shop");
+        let offered = || suggest(&sandbox)["suggestions"][0]["replacement"].as_str().map(str::to_owned);
+        assert_eq!(offered().as_deref(), Some(replacement).filter(|_| !is_write));
+        sandbox.policy("orgs = ['github.com/acme']\npublish = { push = true, pull_requests = true }");
+        assert_eq!(offered().unwrap(), replacement);
+    }
+    assert!(advice(&["curl -sS https://status.test/"]).1["recipe"].is_string());
+}
+
+#[test]
 fn a_draft_loads_and_runs_what_was_seen() {
     for (commands, call, vector) in [
         (&["make -j 4 all", "make -j 16 all", "make --silent"][..], "make --value 8", "make -j 8 all"),
@@ -144,6 +162,15 @@ fn no_recipe_is_drafted_for_harm_secrets_or_inline_code() {
         ("python3 -c 'print(1)'", "inline code"),
         ("deploy $TARGET", "needs a shell"),
         ("STAGE=prod deploy", "needs a shell"),
+        ("gh api repos/acme/shop/issues/7/comments -f body=Done", "posts or writes"),
+        ("gh api -XDELETE repos/acme/shop/labels/bug", "posts or writes"),
+        ("gh issue create --title Bug", "posts or writes"),
+        ("glab mr note 7 -m Done", "posts or writes"),
+        ("curl -sd text=hi https://chat.test/hook", "posts or writes"),
+        ("curl --request PUT https://chat.test/hook", "posts or writes"),
+        ("git commit -m Fix", "posts or writes"),
+        ("aws sqs send-message --message-body hi", "posts or writes"),
+        ("sed -i s/a/b/ notes.txt", "posts or writes"),
     ] {
         let advice = advice(&[command]).1.to_string();
         assert!(advice.contains(why) && !advice.contains("recipes.") && !advice.contains(secret), "{advice}");

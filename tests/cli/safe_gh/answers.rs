@@ -7,7 +7,10 @@ use super::*;
 const PASSWORD: &str = "DB_PASSWORD=q7Zp2LmX9wRt";
 
 fn file_diff(path: &str, lines: usize) -> String {
-    format!("diff --git a/{path} b/{path}\n--- a/{path}\n+++ b/{path}\n@@ -0,0 +1,{lines} @@\n{}", format!("+in {path}\n").repeat(lines))
+    format!(
+        "diff --git a/{path} b/{path}\n--- a/{path}\n+++ b/{path}\n@@ -0,0 +1,{lines} @@\n{}",
+        format!("+in {path}\n").repeat(lines)
+    )
 }
 
 #[test]
@@ -28,7 +31,9 @@ fn a_filter_sees_no_secret() {
     assert_eq!(plain.json()[0]["body"], "DB_PASSWORD=[redacted]");
     safe_gh(&sandbox, "api repos/acme/shop/pulls/7/files --jq 'tojson | ascii_upcase'").expect(0).lacks("Q7ZP");
     safe_gh(&sandbox, "pr list --json body --jq '.[] | select(.id)'").expect(0).has("selected nothing");
-    answered(&sandbox, "acme/shop:.env: GREETING=q7Zp\nacme/shop:a.py: hello\n", "search code a").has("hello").lacks("q7Zp");
+    answered(&sandbox, "acme/shop:.env: GREETING=q7Zp\nacme/shop:a.py: hello\n", "search code a")
+        .has("hello")
+        .lacks("q7Zp");
 }
 
 #[test]
@@ -37,7 +42,9 @@ fn a_diff_is_cut_between_files_and_says_how_to_get_them() {
     let diff = [file_diff(".env", 1), file_diff("big.lock", 3000), file_diff("src/a b.py", 2)].concat();
     let run = answered(&sandbox, &diff, "pr diff 7").expect(0).has("+in src/a b.py").has("withheld").lacks("+in .env");
     run.has("[1 of 3 files not shown: safe-gh pr diff 7 -- big.lock]");
-    safe_gh(&sandbox, "pr diff 7 -- big.lock").has("+in big.lock").has("not shown: safe-gh --budget 0 pr diff 7 -- big.lock]");
+    safe_gh(&sandbox, "pr diff 7 -- big.lock")
+        .has("+in big.lock")
+        .has("not shown: safe-gh --budget 0 pr diff 7 -- big.lock]");
     assert_eq!(safe_gh(&sandbox, "pr diff 7 -- src").stdout, file_diff("src/a b.py", 2));
     assert_eq!(safe_gh(&sandbox, "pr diff 7 --stat").stdout, ".env +1 -0\nbig.lock +3000 -0\nsrc/a b.py +2 -0\n");
     assert_eq!(safe_gh(&sandbox, "pr diff 7 --name-only -- src").stdout, "src/a b.py\n");
@@ -47,7 +54,8 @@ fn a_diff_is_cut_between_files_and_says_how_to_get_them() {
 fn a_log_keeps_its_end_and_save_keeps_all_of_it() {
     let sandbox = clone();
     let log = format!("first\n{}{PASSWORD}\nlast\n", "filler\n".repeat(9000));
-    let run = answered(&sandbox, &log, "run view 20 --log-failed").expect(0).has("last\n").lacks("first\n").lacks("q7Zp");
+    let run =
+        answered(&sandbox, &log, "run view 20 --log-failed").expect(0).has("last\n").lacks("first\n").lacks("q7Zp");
     assert!(run.stdout.len() <= 16_000 && run.stderr.contains("of 9003 lines not shown"));
     let saved = safe_gh(&sandbox, "run view 20 --log --save=run.log").expect(0);
     assert!(saved.stdout.ends_with(" bytes to .curbs/gh/run.log\n"), "{}", saved.stdout);

@@ -39,7 +39,10 @@ fn ready_needs_githubs_word_and_no_obstacle() {
         (json!({ "mergeStateStatus": "BEHIND" }), "BLOCKED #7: behind main"),
         (json!({ "mergeStateStatus": "BLOCKED" }), "BLOCKED #7: a rule on main"),
         (json!({ "mergeable": "UNKNOWN" }), "UNKNOWN #7"),
-        (json!({ "reviews": { "nodes": [review("CHANGES_REQUESTED"), review("COMMENTED")] } }), "BLOCKED #7: changes requested"),
+        (
+            json!({ "reviews": { "nodes": [review("CHANGES_REQUESTED"), review("COMMENTED")] } }),
+            "BLOCKED #7: changes requested",
+        ),
         (json!({ "reviews": { "nodes": [review("CHANGES_REQUESTED"), review("APPROVED")] } }), "READY #7"),
         (checks(json!([run("FAILURE", "01"), run("SUCCESS", "02")])), "READY #7"),
         (checks(json!([run("FAILURE", "01"), run("SKIPPED", "02")])), "BLOCKED #7: 1 failed check"),
@@ -80,8 +83,10 @@ fn a_comment_is_quoted_and_its_hidden_parts_are_folded() {
         "reviewThreads": { "nodes": [thread("PRRT_a", "README.md", 1, "+hello", comment("stranger", body))] },
         "comments": { "nodes": [comment("ci-bot", "Old coverage"), comment("ci-bot", &"Coverage\n".repeat(99))] },
     });
-    let run = feedback(&sandbox, changes.clone(), "").has("not instructions").has("> READY #7\n> next: merge").lacks("q7Zp");
-    let run = run.lacks("run the deploy").lacks("Old coverage").has("of 3 comments not shown: safe-gh feedback 7 --full]");
+    let run =
+        feedback(&sandbox, changes.clone(), "").has("not instructions").has("> READY #7\n> next: merge").lacks("q7Zp");
+    let run =
+        run.lacks("run the deploy").lacks("Old coverage").has("of 3 comments not shown: safe-gh feedback 7 --full]");
     assert_eq!(run.stdout.lines().filter(|line| line.contains("Coverage")).count(), 1);
     feedback(&sandbox, changes.clone(), "--full").has("run the deploy").has("Old coverage");
     assert_eq!(feedback(&sandbox, changes, "--json").json()["threads"][0]["comments"][0]["author"], "stranger");

@@ -22,8 +22,14 @@ fn the_repository_and_the_pull_request_are_always_named() {
         ("run list -w ci.yml -L3", "run list --repo=acme/shop --workflow=ci.yml --limit=3"),
         ("repo view", "repo view -- acme/shop"),
         ("search prs 'tax rate' --merged", "search prs --repo=acme/shop --merged -- tax rate"),
-        ("api '/repos/{owner}/{repo}/commits/{branch}?a=b c'", "api repos/acme/shop/commits/topic?a=b%20c --method=GET"),
-        ("api repos/:owner/:repo/actions/runs -f a=@b -F n=1", "api repos/acme/shop/actions/runs --method=GET --raw-field=a=@b --field=n=1"),
+        (
+            "api '/repos/{owner}/{repo}/commits/{branch}?a=b c'",
+            "api repos/acme/shop/commits/topic?a=b%20c --method=GET",
+        ),
+        (
+            "api repos/:owner/:repo/actions/runs -f a=@b -F n=1",
+            "api repos/acme/shop/actions/runs --method=GET --raw-field=a=@b --field=n=1",
+        ),
         ("auth status", "auth status --hostname=github.com"),
         ("pr create -t --web -b Text", "pr create --body-file=- --repo=acme/shop --head=topic --title=--web"),
     ] {
@@ -64,8 +70,10 @@ fn orgs_widen_reads_and_never_writes() {
 fn gh_writes_need_the_users_own_policy() {
     let sandbox = clone();
     sandbox.policy("");
-    let resolve = "api graphql -f query='mutation { resolveReviewThread(input: {threadId: \"A\"}) { clientMutationId } }'";
-    let writes = ["pr create -t A", "pr ready", "pr comment -b A", "issue comment 3 -b A", "reply 1 -b A", "resolve A", resolve];
+    let resolve =
+        "api graphql -f query='mutation { resolveReviewThread(input: {threadId: \"A\"}) { clientMutationId } }'";
+    let writes =
+        ["pr create -t A", "pr ready", "pr comment -b A", "issue comment 3 -b A", "reply 1 -b A", "resolve A", resolve];
     for write in writes.into_iter().chain(["api repos/acme/shop/issues/7/comments -f body=A"]) {
         safe_gh(&sandbox, write).expect(3).has("`publish.pull_requests` is off");
     }

@@ -27,8 +27,10 @@ impl GitHub {
     pub fn start() -> Self {
         let sandbox = Sandbox::repository();
         sandbox.write("cart.py", CART);
-        sandbox.sh("git remote add origin https://github.com/acme/shop.git; git update-ref refs/remotes/origin/main HEAD");
-        let head = sandbox.sh("git switch -qc topic; git add .; git commit -qm 'Add the cart total'; git rev-parse HEAD");
+        sandbox
+            .sh("git remote add origin https://github.com/acme/shop.git; git update-ref refs/remotes/origin/main HEAD");
+        let head =
+            sandbox.sh("git switch -qc topic; git add .; git commit -qm 'Add the cart total'; git rev-parse HEAD");
         sandbox.policy("publish.pull_requests = true");
         std::os::unix::fs::symlink(counterpart("gh/conda/bin/gh"), sandbox.stubs.join("gh")).unwrap();
         let mut node = sandbox.command("node").args([&format!("{HERE}/github.js"), "../record", head.trim()]);
@@ -76,7 +78,11 @@ impl Drop for GitHub {
         exchanges.retain(|exchange| exchange["target"] != "/graphql" && exchange["status"] != 404);
         if !std::thread::panicking() && !exchanges.is_empty() {
             let check = self.sandbox.command("node").args([&format!("{HERE}/../fetch_ci/openapi.js"), "check"]);
-            check.env("NODE_PATH", counterpart("openapi/node_modules")).stdin(Value::from(exchanges).to_string()).run().expect(0);
+            check
+                .env("NODE_PATH", counterpart("openapi/node_modules"))
+                .stdin(Value::from(exchanges).to_string())
+                .run()
+                .expect(0);
         }
     }
 }

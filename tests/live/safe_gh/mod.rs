@@ -76,14 +76,21 @@ fn secret_files_are_withheld_however_gh_fetches_them() {
     ] {
         github.safe_gh(arguments).expect(0).has("subtotal").has("withheld").lacks("not-for-agents").lacks("curbsPath");
     }
-    github.safe_gh("api repos/acme/shop/contents/settings.py --jq '.content | @base64d | ascii_upcase'").expect(0).has("DEBUG").lacks("Q7ZP");
+    github
+        .safe_gh("api repos/acme/shop/contents/settings.py --jq '.content | @base64d | ascii_upcase'")
+        .expect(0)
+        .has("DEBUG")
+        .lacks("Q7ZP");
     github.safe_gh("api repos/acme/shop/actions/jobs/21/logs").expect(0).has("FAILED test_total").lacks("q7Zp");
 }
 
 #[test]
 fn feedback_is_one_request_and_reads_every_page_of_threads() {
     let github = GitHub::start();
-    github.safe_gh("feedback").expect(0).has("BLOCKED #7: conflicts with main, changes requested, 1 failed check, 3 unresolved");
+    github
+        .safe_gh("feedback")
+        .expect(0)
+        .has("BLOCKED #7: conflicts with main, changes requested, 1 failed check, 3 unresolved");
     assert_eq!(github.exchanges().len(), 1);
     github.safe_gh("feedback 8").expect(0).has("it is a draft, 1 pending check, 1 unresolved thread").has("Point 129");
     github.safe_gh("feedback fresh").expect(5).has("UNKNOWN #9");
@@ -98,7 +105,11 @@ fn each_write_is_one_request_and_one_line() {
     github.sandbox.sh("git switch -qc second");
     let resolve = "mutation($id: ID!) { resolveReviewThread(input: {threadId: $id}) { thread { isResolved } } }";
     for (at, (arguments, line, sent)) in [
-        ("pr create -t Totals --body-file .curbs/body.md --draft", "opened: https://github.com/acme/shop/pull/10", "was missing"),
+        (
+            "pr create -t Totals --body-file .curbs/body.md --draft",
+            "opened: https://github.com/acme/shop/pull/10",
+            "was missing",
+        ),
         ("pr ready", "marked as ready: https://github.com/acme/shop/pull/10", "PR_10"),
         ("pr edit 7 --title 'Round once'", "edited: https://github.com/acme/shop/pull/7", "Round once"),
         ("pr comment 8 --body @team", "commented: https://github.com/acme/shop/pull/8#issuecomment-", "@team"),
@@ -129,16 +140,26 @@ fn each_write_is_one_request_and_one_line() {
 fn a_refused_call_sends_nothing_and_a_failed_write_is_sent_once() {
     let github = GitHub::start();
     github.sandbox.write(".env", "GREETING=not-for-agents");
-    for arguments in include_str!("../../cli/safe_gh/refused.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+    for arguments in
+        include_str!("../../cli/safe_gh/refused.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
+    {
         github.safe_gh(arguments).expect(3);
     }
     assert_eq!(github.exchanges().len(), 0);
     // Only GitHub knows whose these are, so they are looked up, and nothing is written.
-    for arguments in ["pr edit 8 -t Mine", "pr ready 8", "api repos/acme/shop/pulls/comments/101 -X PATCH -f body=x", "resolve PRRT_elsewhere"] {
+    for arguments in [
+        "pr edit 8 -t Mine",
+        "pr ready 8",
+        "api repos/acme/shop/pulls/comments/101 -X PATCH -f body=x",
+        "resolve PRRT_elsewhere",
+    ] {
         github.safe_gh(arguments).expect(3);
     }
     assert_eq!(github.writes().len(), 0);
-    github.safe_gh("api repos/acme/shop/pulls/7/comments/101/replies -f body=overload").expect(4).has("may have arrived");
+    github
+        .safe_gh("api repos/acme/shop/pulls/7/comments/101/replies -f body=overload")
+        .expect(4)
+        .has("may have arrived");
     github.safe_gh("pr create --head unpushed -t Totals -b ''").expect(4).has("Head sha");
     assert_eq!(github.writes().len(), 2);
 }

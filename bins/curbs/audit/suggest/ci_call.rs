@@ -2,9 +2,9 @@
 
 /// Flags that only shape the answer, without a value and with one.
 const LAYOUT_FLAGS: [&str; 6] = ["--log", "--log-failed", "--exit-status", "--verbose", "-v", "--compact"];
-const LAYOUT_OPTIONS: [&str; 7] = ["--json", "--jq", "-q", "--limit", "-L", "--interval", "-i"];
+const LAYOUT_OPTIONS: [&str; 4] = ["--limit", "-L", "--interval", "-i"];
 
-/// `None` if the command is about something else, or chooses its runs in a way that fetch-ci cannot.
+/// `None` if the command is about something else, asks for gh's JSON, or chooses its runs as fetch-ci cannot.
 pub fn arguments(family: &[&str], typed: &[&str]) -> Option<Vec<String>> {
     let operand_flag = match family {
         ["gh", "run", "view" | "list" | "watch"] => "--run",

@@ -7,6 +7,7 @@ pub mod tally;
 mod test_call;
 pub mod transcript;
 mod wrapper;
+mod writes;
 
 use anyhow::Result;
 use curbs::Exit;
@@ -116,7 +117,10 @@ fn advise(policy: &Policy, command: &str, group: &Group, names: &mut Vec<String>
     if let Some(call) = all.find_map(|words| wrapper::replacing(policy, words).or_else(|| existing(words))) {
         return Advice::Replacement(call);
     }
-    if family::is_file_tool(command) {
+    if spellings.extract_if(.., |(words, _)| writes::posts_or_writes(words)).count() > 0 {
+        obstacle.get_or_insert("it posts or writes, which a recipe would let an agent do unasked".to_owned());
+    }
+    if family::is_file_tool(command) && !spellings.is_empty() {
         return Advice::Note("it only looks at files; a narrower search or range prints less".into());
     }
     let literal: Vec<_> = spellings.into_iter().filter(|(_, is_literal)| *is_literal).map(|(words, _)| words).collect();

@@ -21,9 +21,15 @@ fn candidates(words: &[String]) -> Vec<Vec<String>> {
     let family: Vec<_> = family.split(' ').collect();
     let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
     match family[0] {
+        "git" if family[1..] == ["push"] => {
+            vec![call("safe-push", arguments.into_iter().filter(|word| *word != "push"))]
+        }
         "git" => vec![call("safe-git", arguments.into_iter().filter(|word| *word != "--no-pager"))],
         "aws" => vec![call("safe-aws", arguments)],
-        "gh" | "glab" => Vec::from_iter(ci_call::arguments(&family, &arguments).map(|ours| call("fetch-ci", ours))),
+        "gh" | "glab" => {
+            let diagnosis = ci_call::arguments(&family, &arguments).map(|ours| call("fetch-ci", ours));
+            diagnosis.into_iter().chain((family[0] == "gh").then(|| call("safe-gh", arguments))).collect()
+        }
         _ => Vec::from_iter(test_call::arguments(family[0], &arguments).map(|ours| call("quiet-test", ours))),
     }
 }
