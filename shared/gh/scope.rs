@@ -50,7 +50,7 @@ impl<'a> Scope<'a> {
         let clone = Repo::find(policy)?;
         let mut remotes = Vec::new();
         if let Some(clone) = &clone {
-            remotes = hosting::remotes(clone, None);
+            remotes = hosting::remotes(clone, policy, None);
             // `gh repo set-default` marks one remote.
             let is_default = |name: &str| clone.config().get(&format!("remote.{name}.gh-resolved")) == Some("base");
             remotes
@@ -203,7 +203,8 @@ impl<'a> Scope<'a> {
         let by_url = setting("pushremote").or(setting("remote")).and_then(Remote::parse);
         let pushes_upstream = matches!(clone.config().get("push.default"), Some("upstream" | "tracking"));
         let name = merge.strip_prefix("refs/heads/").filter(|_| pushes_upstream || by_url.is_some()).unwrap_or(&branch);
-        let pushed_to = by_url.or_else(|| Some(hosting::remotes(clone, Some(&branch)).into_iter().next()?.1));
+        let pushed_to =
+            by_url.or_else(|| Some(hosting::remotes(clone, self.policy, Some(&branch)).into_iter().next()?.1));
         let owner = pushed_to.map(|remote| owner_of(&remote.path).to_owned());
         let owner = owner.filter(|owner| !owner.eq_ignore_ascii_case(owner_of(base.path())));
         let selector = Selector::Branch { owner, name: name.to_owned() };

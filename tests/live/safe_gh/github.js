@@ -8,7 +8,8 @@ const path = require("path");
 const { buildClientSchema, defaultFieldResolver, getNullableType, graphqlSync, isEnumType, isListType, isNonNullType, isScalarType } = require("graphql");
 const { fixture } = require("./fixture.js");
 
-const published = path.join(path.dirname(require.resolve("@octokit/graphql-schema")), "schema.json");
+// The package exports no path to this file.
+const published = path.join(process.env.NODE_PATH, "@octokit/graphql-schema/schema.json");
 const introspection = JSON.parse(fs.readFileSync(published));
 const schema = buildClientSchema(introspection.data ?? introspection);
 const [record, head] = process.argv.slice(2);
@@ -58,4 +59,4 @@ const server = http.createServer(async (request, response) => {
 });
 fs.writeFileSync(record, "");
 server.listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${server.address().port}`));
-process.stdin.on("close", () => process.exit()).resume();
+process.stdin.on("end", () => process.exit()).resume();
