@@ -14,6 +14,7 @@ pub const ROW: Row = Row {
     is_built: true,
     purpose: "work on GitHub",
     advice: Some("Give `safe-gh` a filter as `--jq`, and a long body as `--body-file`."),
+    instead_of: ("gh", "`safe-gh`; for reviews, `safe-gh feedback`"),
     definition: safe_gh::command,
     is_enabled: super::always,
     check_arguments,
