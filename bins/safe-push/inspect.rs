@@ -9,7 +9,7 @@ use curbs::Error;
 use curbs::git::{lfs, quoted};
 use curbs::output::words::some_of;
 use curbs::policy::Policy;
-use curbs::redaction::{redact, secret_kind};
+use curbs::redaction::find_secrets;
 
 use crate::outgoing::{Change, Commit};
 use crate::report::short;
@@ -119,15 +119,4 @@ pub fn refuse_secrets(places: Vec<String>) -> Result<()> {
         "rewrite that commit, since a later one cannot take it back; \
          if a file is harmless, ask the user to add it to `secrets.except` in the curbs policy"
     ))
-}
-
-struct Found {
-    line: usize,
-    kind: &'static str,
-}
-
-fn find_secrets(text: &str) -> Vec<Found> {
-    let redacted = redact(text);
-    let changed = text.lines().zip(redacted.lines()).zip(1..).filter(|((line, redacted), _)| line != redacted);
-    changed.map(|((text, _), line)| Found { line, kind: secret_kind(text).unwrap_or("private key") }).collect()
 }

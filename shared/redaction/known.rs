@@ -36,7 +36,7 @@ impl KnownValue {
             read.meaning = Meaning::Secret;
         }
         let is_secret =
-            value::is_distinctive(value) && !value.contains('\n') && value::is_secret(read, Form::Setting, value);
+            value::is_distinctive(value) && !value.contains('\n') && value::is_secret(read, Form::Stored, value);
         is_secret.then(|| Self { bytes: value.into(), kind: format!("value of {name}").leak() })
     }
 }

@@ -139,8 +139,10 @@ fn assigned(mut cursor: Cursor, before: &[u8], is_quoted: bool) -> Option<Litera
 /// `NAME=value` and the parts of a connection string hold no code, and neither does the word after a flag.
 fn settle_form(literal: Literal, name: Name, after_name: Cursor, before: &[u8]) -> Literal {
     let is_tight = after_name.rest().starts_with(b"=") && !after_name.rest().starts_with(b"==");
-    let is_in_list = name.meaning == Meaning::Password && before.last().is_some_and(|byte| b";&?".contains(byte));
-    let is_flag = before_is_flag(after_name) && after_name.line[literal.range.clone()].iter().any(u8::is_ascii_digit);
+    let has_digit = after_name.line[literal.range.clone()].iter().any(u8::is_ascii_digit);
+    let is_in_list = before.last().is_some_and(|byte| b";&?".contains(byte))
+        && (name.meaning == Meaning::Password || has_digit && literal.range.len() >= 12);
+    let is_flag = before_is_flag(after_name) && has_digit;
     let is_setting = is_flag || is_tight && literal.form != Form::Loose && (name.is_variable || is_in_list);
     if is_setting { Literal { form: Form::Setting, ..literal } } else { literal }
 }

@@ -39,9 +39,9 @@ const NOT_LITERAL: [&str; 21] = [
     "xxxx",
     "XXXX",
     "-----",
-    "a-z",
-    "A-Z",
-    "0-9",
+    "[a-z",
+    "[A-Z",
+    "[0-9",
     "(?",
 ];
 /// How references, digests, encrypted values and public keys start.
@@ -51,7 +51,9 @@ const NOT_SECRET_STARTS: [&str; 12] =
 /// How a value is written, from the form that is most likely data to the one that is most likely code.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Form {
-    /// Where there is no code: `NAME=value`, a connection string, a URL.
+    /// In the environment or a secret file, where nothing is code.
+    Stored,
+    /// Where code is rare: `NAME=value`, a connection string, a URL.
     Setting,
     Quoted,
     /// Without quotes, and last on its line: YAML, or the name of a variable.
@@ -68,7 +70,7 @@ pub(super) fn is_secret(name: Name, form: Form, value: &str) -> bool {
     if has_long_random_run(value) {
         return name.meaning > Meaning::Hint || !is_path(value) || is_random(value);
     }
-    if is_placeholder(value) || form != Form::Quoted && is_code(value, form) {
+    if is_placeholder(value, form) || is_code(value, form) {
         return false;
     }
     if is_random(value) {
@@ -95,8 +97,8 @@ fn is_chosen(name: Name, form: Form, value: &str) -> bool {
         _ if !has(u8::is_ascii_alphabetic) => {
             name.meaning == Meaning::Password && value.len() >= 6 && value.parse::<u64>().is_ok()
         }
-        (_, Form::Setting) => true,
-        (Meaning::Token, _) => false,
+        (_, Form::Stored | Form::Setting) => true,
+        (Meaning::Token, _) => is_mixed && value.len() >= 16 && value.bytes().all(|byte| byte.is_ascii_alphanumeric()),
         _ if !value.is_ascii() => is_mixed && !is_phrase,
         // No variable has so long a name without a break in it.
         (Meaning::Secret, _) if value.len() >= 16 && value.bytes().all(|byte| byte.is_ascii_lowercase()) => true,
@@ -150,7 +152,7 @@ fn is_path(value: &str) -> bool {
         || is_among(extension, "pem key crt json txt yml yaml png jpg svg html js p12 jks")
 }
 
-fn is_placeholder(value: &str) -> bool {
+fn is_placeholder(value: &str, form: Form) -> bool {
     let words = words::split(value);
     let is_counting = |digits: &str| {
         "01234567890123456789".contains(digits)
@@ -160,8 +162,15 @@ fn is_placeholder(value: &str) -> bool {
             || digits.bytes().all(|digit| digit == digits.as_bytes()[0])
     };
     let is_plain = value.chars().all(|c| c.is_ascii_alphanumeric() || "-_. :".contains(c));
+    // People do build real secrets from such words, by adding digits or more words.
+    let has_digit = !words.is_empty() && value.contains(|c: char| c.is_ascii_digit());
+    let is_short = match form {
+        Form::Stored | Form::Setting => value.len() < if has_digit { 8 } else { 16 },
+        _ => !has_digit || value.len() < 12,
+    };
     words.iter().any(|word| is_among(word, NOT_REAL))
-        || is_plain
+        || is_short
+            && is_plain
             && words.iter().all(|word| is_stand_in(word))
             && value.split(|c: char| !c.is_ascii_digit()).all(is_counting)
 }
@@ -173,7 +182,7 @@ fn is_stand_in(word: &str) -> bool {
     is_listed(word) || word.len() > 2 && word.bytes().all(|letter| letter == word.as_bytes()[0]) || is_pair()
 }
 
-/// Whether a value without quotes is a variable, a constant or a type.
+/// Whether a value is a variable, a constant or a type.
 fn is_code(value: &str, form: Form) -> bool {
     let value = value.trim_start_matches(['&', '*', '@', ':', '!']).trim_end_matches(['?', '!']);
     if !is_identifier(value) {
@@ -182,6 +191,7 @@ fn is_code(value: &str, form: Form) -> bool {
     let is_member = value.contains("::") || value.contains("->") || value.contains('.');
     let is_compound = is_member || value.contains('_');
     match form {
+        Form::Stored | Form::Quoted => false,
         Form::Setting => {
             is_compound && has_technical_word(value) && !value.contains(|c: char| c.is_ascii_digit())
                 || is_member && !is_random(value)

@@ -38,6 +38,10 @@ fn each_kind_of_secret_is_replaced_and_its_place_kept() {
         (r#"{\"clientSecret\":\""#, short.clone(), r#"\"}"#),
         ("  NPM_TOKEN: ", short.clone(), ""),
         ("password = '", "correct-horse".into(), "'"),
+        ("Run `SHOP_TOKEN=", "abc123def456".into(), " shop list`"),
+        ("ADMIN_PASSWORD=", "admin123".into(), ""),
+        ("client_secret: ", "5b1e7c20-9f3a-4d60-9a7e-2c4f8e1d6b35".into(), ""),
+        ("Authorization: Bearer ", "shop-deploy-42".into(), ""),
         ("login --password ", short.clone(), " --user me"),
     ] {
         let text = format!("first\n{before}{secret}{after}\nlast");
