@@ -82,6 +82,8 @@ def history(bench: Bench, repository: Path) -> tuple[int, int, int]:
 
 def run(bench: Bench) -> None:
     hidden_share(bench)
+    (bench.home / ".config/curbs").mkdir(parents=True)
+    (bench.home / ".config/curbs/policy.toml").write_text("git.timeout_seconds = 600\n")
     all_commits = all_harmless = 0
     for path in filter(None, os.environ.get("CURBS_BENCH_REPOSITORIES", "").split(":")):
         commits, altered, harmless = history(bench, Path(path))

@@ -19,7 +19,7 @@ const STAND_INS: &str = "a an the my some any no not is of for to in and or with
     wachtwoord passwort kennwort contrasena senha salasana adgangskode passord lozinka jelszo parola heslo haslo";
 /// A value that has any of these words says that it is not real.
 const NOT_REAL: &str =
-    "your example dummy fake sample placeholder redacted replace insert todo here changeme mock stub";
+    "your example dummy fake sample placeholder redacted replace insert todo here changeme mock stub some invalid";
 /// A value that holds one of these is filled in later, points elsewhere, is cut short, or is a regular expression.
 const NOT_LITERAL: [&str; 21] = [
     "${",
@@ -70,14 +70,15 @@ pub(super) fn is_secret(name: Name, form: Form, value: &str) -> bool {
     if has_long_random_run(value) {
         return name.meaning > Meaning::Hint || !is_path(value) || is_random(value);
     }
-    if is_placeholder(value, form) || is_code(value, form) {
-        return false;
-    }
-    if is_random(value) {
-        return name.meaning > Meaning::Hint || value.len() >= 20 && !is_path(value);
-    }
-    name.meaning >= Meaning::Secret && form != Form::Loose && is_complex(value)
-        || !is_path(value) && is_chosen(name, form, value)
+    let looks_secret = if is_random(value) {
+        name.meaning > Meaning::Hint || value.len() >= 20 && !is_path(value)
+    } else if form == Form::Loose {
+        false
+    } else {
+        name.meaning >= Meaning::Secret && is_complex(value) || !is_path(value) && is_chosen(name, form, value)
+    };
+    // The slowest test comes last.
+    looks_secret && !is_code(value, form) && !is_placeholder(value, form)
 }
 
 /// Whether it meets the usual rule for a password: both cases, a digit and a symbol.

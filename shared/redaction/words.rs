@@ -30,7 +30,9 @@ pub(super) fn split(text: &str) -> Vec<&str> {
 
 /// Whether `word` is in `list`, in any letter case.
 pub(super) fn is_among(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
+    let word = word.to_ascii_lowercase();
+    // Searching is much faster than splitting, and most words are not there.
+    list.contains(&word) && list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 /// Whether `text` as a whole looks drawn at random.
