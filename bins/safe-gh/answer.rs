@@ -37,18 +37,19 @@ impl Answer {
 
     pub fn deliver(&self, job: &Job) -> Result<Exit> {
         let flags = job.request.output;
-        let fits = flags.budget.is_none_or(|budget| budget == 0 || self.text.len() <= budget);
-        if self.layout != Layout::Exact || (!fits && job.request.save.is_none()) {
-            return match serde_json::from_str(&self.text) {
-                Ok(value) if self.layout == Layout::Exact => {
-                    Output::new(flags, 0).print_indented(&value).map(|()| self.exit)
-                }
-                _ => deliver(job, self),
-            };
+        if self.layout != Layout::Exact {
+            return deliver(job, self);
         }
-        match &job.request.save {
-            Some(name) => save(job, name, &self.text)?,
-            None => output::print_exact(&self.text)?,
+        let fits = flags.budget.is_none_or(|budget| budget == 0 || self.text.len() <= budget);
+        if let Some(name) = &job.request.save {
+            save(job, name, &self.text)?;
+        } else if fits {
+            output::print_exact(&self.text)?;
+        } else if let Ok(value) = serde_json::from_str(&self.text) {
+            // This cuts JSON so that it stays valid.
+            Output::new(flags, 0).print_indented(&value)?;
+        } else {
+            return deliver(job, self);
         }
         self.notices.iter().for_each(|notice| output::warn(&format!("[{notice}]")));
         Ok(self.exit)

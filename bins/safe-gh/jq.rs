@@ -1,5 +1,6 @@
 //! `--jq`, applied to an answer whose secrets are already hidden. It can read no variable and no file.
 
+use std::ops::Range;
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -7,7 +8,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use curbs::Error;
 use curbs::output::{sanitize, words};
 use jaq_core::data::JustLut;
-use jaq_core::load::{Arena, File, Loader};
+use jaq_core::load::lex::{StrPart, Tok, Token};
+use jaq_core::load::{Arena, File, Lexer, Loader, span};
 use jaq_core::{Compiler, Ctx, Vars};
 use jaq_json::Val;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -29,6 +31,7 @@ pub fn check(code: &str) -> Result<()> {
 }
 
 fn compile(code: &str) -> Result<Filter> {
+    let code = &*with_slices_as_indices(code);
     let prelude = jaq_core::load::parse(PRELUDE, |parser| parser.defs()).context("the prelude is not valid")?;
     let definitions = jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs()).chain(prelude);
     // This loader has no way to read a module, and `env` is the one function that looks outside.
@@ -42,6 +45,45 @@ fn compile(code: &str) -> Result<Filter> {
             .hint("it sees only the answer; for more, use --save and run jq on the file")
             .into()
     })
+}
+
+/// In jq a slice of null is null, as in `.body[:80]` with no body. In jaq that holds only for `.body[{start, end}]`.
+fn with_slices_as_indices(code: &str) -> String {
+    let mut edits = Vec::new();
+    for token in Lexer::new(code).lex().unwrap_or_default() {
+        find_slices(code, &token, &mut edits);
+    }
+    edits.sort_by_key(|(place, _)| std::cmp::Reverse(place.start));
+    let mut rewritten = code.to_owned();
+    for (place, text) in edits {
+        rewritten.replace_range(place, text);
+    }
+    rewritten
+}
+
+fn find_slices(code: &str, token: &Token<&str>, edits: &mut Vec<(Range<usize>, &'static str)>) {
+    match &token.1 {
+        Tok::Str(parts) => {
+            for part in parts {
+                if let StrPart::Term(inner) = part {
+                    find_slices(code, inner, edits);
+                }
+            }
+        }
+        Tok::Block(inside) => {
+            inside.iter().for_each(|inner| find_slices(code, inner, edits));
+            // Between square brackets, only a slice and a definition have a colon.
+            let is_slice = token.0.starts_with('[') && inside.iter().all(|inner| inner.0 != "def");
+            if let Some(colon) = inside.iter().position(|inner| inner.0 == ":").filter(|_| is_slice) {
+                let whole = span(code, token.0);
+                let has_end = inside.get(colon + 1).is_some_and(|next| next.0 != "]");
+                edits.push((whole.start..whole.start + 1, if colon == 0 { "[{start: (null" } else { "[{start: (" }));
+                edits.push((span(code, inside[colon].0), if has_end { "), end: (" } else { "), end: (null" }));
+                edits.push((whole.end - 1..whole.end, ")}]"));
+            }
+        }
+        _ => {}
+    }
 }
 
 /// The filter's results for each JSON value in `json`, a line each, as gh prints them.
@@ -108,6 +150,7 @@ mod tests {
         for (code, expected) in [
             (".b, .missing, {b, a}", "x\ty\n\n{\"a\":[1,null],\"b\":\"x\\ty\"}\n"),
             (".a + [.b] | @tsv, @csv, join(\"-\")", "1\t\tx\\ty\n1,,\"x\ty\"\n1--x\ty\n"),
+            (r#".b[:1], .b[-1:], "\(.a[0:1])[0:1]""#, "x\ny\n[1][0:1]\n"),
             (".missing[:5], (.a[0] | IN(1, 2)), 6 / 3", "\ntrue\n2\n"),
         ] {
             assert_eq!(run(code, r#"{"b": "x\ty", "a": [1, null]}"#).unwrap(), expected, "{code}");

@@ -20,6 +20,13 @@ fn harmless_json_is_passed_on_byte_for_byte() {
 }
 
 #[test]
+fn json_over_a_given_budget_stays_valid() {
+    let printed = json!({ "rows": vec!["row"; 900] });
+    let run = answered(&clone(), printed, "api repos/acme/shop/pulls --budget 900").expect(0).has("not shown");
+    assert!(run.stdout.len() <= 900 && run.json()["rows"][0] == "row");
+}
+
+#[test]
 fn a_filter_sees_no_secret() {
     let sandbox = clone();
     let printed = json!([

@@ -5,8 +5,12 @@
 const fs = require("fs");
 const http = require("http");
 const path = require("path");
-const { buildClientSchema, defaultFieldResolver, getNullableType, graphqlSync, isEnumType, isListType, isNonNullType, isScalarType } = require("graphql");
+const graphql = require("graphql");
 const { fixture } = require("./fixture.js");
+
+const { buildClientSchema, defaultFieldResolver, getNullableType, isEnumType, isListType, isNonNullType, isScalarType } = graphql;
+// GitHub lets fragments share a name between fields of different nullability, and gh relies on that.
+const rules = graphql.specifiedRules.filter((rule) => rule !== graphql.OverlappingFieldsCanBeMergedRule);
 
 // The package exports no path to this file.
 const published = path.join(process.env.NODE_PATH, "@octokit/graphql-schema/schema.json");
@@ -43,7 +47,10 @@ function fieldResolver(source, args, context, info) {
 function answer(request, url, sent) {
   if (!request.headers.authorization?.endsWith("stand-in-token")) return [401, { message: "Bad credentials" }];
   if (url.pathname !== "/graphql") return rest(request.method, url, sent, request.headers.accept ?? "");
-  return [200, graphqlSync({ schema, source: sent.query, variableValues: sent.variables, rootValue: root, fieldResolver })];
+  const document = graphql.parse(sent.query);
+  const errors = graphql.validate(schema, document, rules);
+  if (errors.length > 0) return [200, { errors }];
+  return [200, graphql.executeSync({ schema, document, variableValues: sent.variables, rootValue: root, fieldResolver })];
 }
 
 const server = http.createServer(async (request, response) => {
