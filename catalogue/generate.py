@@ -128,6 +128,8 @@ class Catalogue:
 def describe(operation: Operation, record: Json) -> str:
     notes = ["reviewed"] * review.is_reviewed(operation) + ["paid"] * ("cost" in record)
     notes += [f"guards:--{records.flag(operation, guard['member'])}" for guard in record.get("guards", [])]
+    masked = sorted({name for shape in record.get("shapes", {}).values() for name in shape.get("masks", {})})
+    notes += [f"masks:{','.join(masked)}"] * bool(masked)
     return " ".join([operation.service.name, record["command"], ",".join(operation.actions()) or "-", *notes])
 
 

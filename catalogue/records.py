@@ -4,6 +4,8 @@ import fnmatch
 import re
 from typing import Any
 
+import fields
+import review
 from sources import NAMES, Json, Operation, Service, iam_actions, kebab
 
 SERIALIZATION = ("flattened", "timestampFormat", "xmlNamespace")
@@ -27,6 +29,15 @@ def operation_record(operation: Operation) -> Json:
     shapes = {name: shape_record(shape, used, name in inputs) for name, shape in used.items()}
     for name in operation.members("input"):
         shapes[model["input"]["shape"]]["members"][name]["flag"] = flag(operation, name)
+    for shape_name, shape in used.items():
+        for name, member in shape.get("members", {}).items():
+            if shape_name in inputs and (unit := fields.time_unit(service, name, member, used)):
+                shapes[shape_name]["members"][name]["timeUnit"] = unit
+    if not review.is_reviewed(operation):
+        for shape_name, shape in operation.shapes("output").items():
+            declared = shape.get("members", {}).items()
+            if masks := without_blanks({name: fields.mask(service, name, member, used) for name, member in declared}):
+                shapes[shape_name]["masks"] = masks
     http = pick(model["http"], ("method", "requestUri"))
     host_prefix = model.get("endpoint", {}).get("hostPrefix")
     # The endpoint rules place the bucket and the account themselves.

@@ -139,6 +139,14 @@ def run(bench: Bench) -> None:
                 bench.target("Instances that safe-aws shows, of 50", compact.count("\ni-"), 50, at_least=True)
             results[count] = bench.compare(f"{count:,} instances", tools, runs)
 
+    with stub(12_000) as url:
+        call = Call(["safe-aws", *LIST, "--json", "--budget", "0"], bench.home, env | {"AWS_ENDPOINT_URL": url})
+        if bench.output(call).count('"InstanceId"') != 12_000:
+            raise RuntimeError("safe-aws --json --budget 0 left instances out")
+        whole_json = bench.compare("12,000 instances", {"safe-aws --json --budget 0": call}, 1)
+    memory = whole_json["safe-aws --json --budget 0"].memory_mb
+    bench.target("Memory of `safe-aws --json --budget 0`, 12,000 instances", memory, 200, "MB")
+
     usual = results[50]
     bench.target("Output for 50 instances", usual["safe-aws"].bytes, 4500, "bytes")
     for form in ["safe-aws", "safe-aws --output json"]:

@@ -5,7 +5,8 @@ use std::mem::ManuallyDrop;
 use anyhow::{Result, bail, ensure};
 use curbs::cli::safe_aws::{Format, PagingFlags};
 use curbs::error::nearest;
-use curbs::output::words::count;
+use curbs::output::json_parts::JsonParts;
+use curbs::output::words::{self, count};
 use curbs::output::{self, Page, Report};
 use curbs::{Error, Exit};
 use serde::{Serialize, Serializer};
@@ -14,11 +15,12 @@ use serde_json::{Value, json};
 use crate::arguments::rerun_with;
 use crate::client::{self, Operation, Paging, Service};
 use crate::fields::is_blank;
+use crate::mask;
 use crate::session::{Answer, Context, Origin, Session};
 use crate::{compact, operations, parameters};
 
-/// A screenful is not worth fetching a bucket of millions for, so the compact form stops here.
-pub const COMPACT_MAX_ITEMS: usize = 10_000;
+/// A list that is shown from its end cannot stop when the budget is full, so it stops here.
+const COMPACT_MAX_ITEMS: usize = 10_000;
 
 pub fn run(context: &Context, service: &str, words: &[String]) -> Result<Exit> {
     check_service(service)?;
@@ -37,7 +39,8 @@ pub fn run(context: &Context, service: &str, words: &[String]) -> Result<Exit> {
     }
     // Without a paginator, `--max-items` and its kin can only be parameters of the operation itself.
     let own_paging = if operation.paginator.is_none() { paging_flags(&context.paging) } else { Vec::new() };
-    let parameters = parameters::parse(&operation, &[words, &own_paging].concat())?;
+    let mut parameters = parameters::parse(&operation, &[words, &own_paging].concat())?;
+    let fixed_times = parameters::resolve_times(&operation, &mut parameters);
     if let Some(cost) = &operation.cost {
         context.rules.check_paid(&operation.service.name, &operation.command, cost)?;
     }
@@ -56,16 +59,47 @@ pub fn run(context: &Context, service: &str, words: &[String]) -> Result<Exit> {
     );
 
     let session = Session::open(context, &operation.service)?;
+    let printer = &context.printer;
+    let mut json_parts = printer.json_parts().filter(|_| !is_one_page);
     let mut answer = if is_one_page {
         session.page(&operation, &parameters)?
     } else {
-        session.pages(&operation, &parameters, &paging(context))?
+        fetch_pages(context, &session, &operation, &parameters, json_parts.as_mut())?
     };
-    if !is_one_page && !context.printer.has_query() {
+    if !is_one_page && !printer.has_query() {
         arrange_pages(context, &operation, &mut answer);
     }
+    if !answer.next.is_empty() {
+        // A token holds only for the times that it was given with.
+        answer.next.splice(0..0, fixed_times);
+    }
     // The process is about to end, and freeing a large answer piece by piece would only delay that.
-    print(context, &operation, session.origin(), &ManuallyDrop::new(answer))
+    print(context, &operation, session.origin(), &ManuallyDrop::new(answer), json_parts)
+}
+
+/// Fetches until the budget is full, unless a query needs it all.
+fn fetch_pages(
+    context: &Context,
+    session: &Session<'_>,
+    operation: &Operation,
+    parameters: &Value,
+    mut json_parts: Option<&mut JsonParts>,
+) -> Result<Answer> {
+    let (room, mut used) = (context.room_for_pages(), 0);
+    let mut paging = paging(context);
+    let is_compact = context.printer.is_compact();
+    let shows_end = is_compact && compact::shows_end_of_list(operation);
+    if shows_end && room.is_some() {
+        paging.max_items = Some(COMPACT_MAX_ITEMS);
+    }
+    session.pages(operation, parameters, &paging, |part| {
+        if let Some(json_parts) = &mut json_parts {
+            json_parts.take_items(part)?;
+        }
+        let Some(room) = room.filter(|_| !shows_end) else { return Ok(true) };
+        used += if is_compact { compact::least_size(operation, part) } else { part.to_string().len() };
+        Ok(used < room)
+    })
 }
 
 /// A mistyped command of ours looks like an unknown service.
@@ -94,23 +128,34 @@ fn paging_flags(flags: &PagingFlags) -> Vec<String> {
 
 pub fn paging(context: &Context) -> Paging {
     let PagingFlags { max_items, page_size, starting_token, .. } = &context.paging;
-    let is_screenful = context.printer.is_compact() && context.printer.output().budget() < usize::MAX;
     Paging {
-        max_items: max_items.map(|number| number as usize).or(is_screenful.then_some(COMPACT_MAX_ITEMS)),
+        max_items: max_items.map(|number| number as usize),
         page_size: page_size.map(u64::from),
         starting_token: starting_token.clone(),
     }
 }
 
 /// Says that AWS has more than was fetched, and how to go on.
-pub fn more_notice(next: &[(String, String)]) -> Option<String> {
-    (!next.is_empty()).then(|| format!("AWS has more, not fetched: {}", rerun_with(next)))
+pub fn more_notice(context: &Context, answer: &Answer) -> Option<String> {
+    let budget = context.printer.typed_budget().map(|bytes| ("budget".to_owned(), bytes.to_string()));
+    let flags: Vec<_> = budget.into_iter().chain(answer.next.clone()).collect();
+    let go_on = (!answer.next.is_empty()).then(|| rerun_with(&flags))?;
+    Some(match &answer.failure {
+        Some(failure) => {
+            let why = words::one_line(&Error::flatten(failure).message, 400);
+            format!("partial, as {why}; go on with: {go_on}")
+        }
+        None => format!("AWS has more, not fetched: {go_on}"),
+    })
 }
 
 /// The compact form has the token in its notice. The AWS CLI's text has it on a last line of its
 /// own, and `None` for each list that no page had.
 fn arrange_pages(context: &Context, operation: &Operation, answer: &mut Answer) {
     let is_text = context.printer.format() == Some(Format::Text);
+    if let Some(failure) = answer.failure.as_ref().filter(|_| context.printer.output().is_json()) {
+        answer.value["partial"] = Error::flatten(failure).message.into();
+    }
     let Some(fields) = answer.value.as_object_mut().filter(|_| is_text || context.printer.is_compact()) else {
         return;
     };
@@ -125,20 +170,42 @@ fn arrange_pages(context: &Context, operation: &Operation, answer: &mut Answer) 
     }
 }
 
-fn print(context: &Context, operation: &Operation, origin: Origin, answer: &Answer) -> Result<Exit> {
+fn print(
+    context: &Context,
+    operation: &Operation,
+    origin: Origin,
+    answer: &Answer,
+    json_parts: Option<JsonParts>,
+) -> Result<Exit> {
     let printer = &context.printer;
     let selected = printer.select(&answer.value)?;
-    let mut notices: Vec<_> = more_notice(&answer.next).into_iter().collect();
-    if printer.has_query() && answer.masked > 0 && is_blank(&selected) {
-        notices.push(format!("--query ran after masking, and could not see {}", count(answer.masked, "value")));
+    let mut notices: Vec<_> = more_notice(context, answer).into_iter().collect();
+    if printer.has_query() && answer.masked.values > 0 && is_blank(&selected) {
+        notices.push(format!("--query ran after masking, and could not see {}", count(answer.masked.values, "value")));
     }
+    let shows_a_mask = || !printer.has_query() || selected.to_string().contains(mask::MASK);
+    let hint = (answer.masked.has_setting && shows_a_mask()).then_some(mask::UNMASK_HINT);
     if printer.format().is_none() && !printer.output().is_json() {
-        let is_selection = printer.has_query();
-        return printer.output().print(&Compact { operation, origin, value: &selected, is_selection, notices });
+        let (is_selection, has_more) = (printer.has_query(), !answer.next.is_empty());
+        printer.output().print(&Compact {
+            operation,
+            origin,
+            value: &selected,
+            is_selection,
+            has_more,
+            notices,
+            hint,
+        })?;
+    } else {
+        match json_parts.zip(selected.as_object().filter(|fields| !fields.is_empty())) {
+            Some((json_parts, rest)) => json_parts.print(rest)?,
+            None => {
+                printer.value(&operation.name, &selected)?;
+            }
+        }
+        notices.iter().map(String::as_str).chain(hint).for_each(|notice| output::warn(&format!("[{notice}]")));
     }
-    printer.value(&operation.name, &selected)?;
-    notices.iter().for_each(|notice| output::warn(&format!("[{notice}]")));
-    Ok(Exit::Done)
+    Ok(if answer.failure.is_some() { Exit::NoAnswer } else { Exit::Done })
 }
 
 struct Compact<'a> {
@@ -147,7 +214,10 @@ struct Compact<'a> {
     value: &'a Value,
     /// `value` is what `--query` chose, and so is shown in full.
     is_selection: bool,
+    has_more: bool,
     notices: Vec<String>,
+    /// How to see a masked setting.
+    hint: Option<&'static str>,
 }
 
 impl Serialize for Compact<'_> {
@@ -159,11 +229,13 @@ impl Serialize for Compact<'_> {
 impl Report for Compact<'_> {
     fn render(&self, page: &mut Page) {
         self.notices.iter().for_each(|notice| page.notice(notice));
+        // A table of chosen columns shows no setting, and puts its own next step in place of this.
+        self.hint.iter().for_each(|hint| page.next_step(hint));
         if self.is_selection {
             page.line(format!("{}:", self.origin));
             compact::render_selection(self.value, page);
         } else {
-            compact::render_answer(self.operation, &self.origin, self.value, page);
+            compact::render_answer(self.operation, &self.origin, self.value, self.has_more, page);
         }
     }
 }

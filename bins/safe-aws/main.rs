@@ -12,11 +12,13 @@ mod fields;
 mod format;
 mod iam_policy;
 mod ingress;
+mod list_profiles;
 mod logs;
 mod mask;
 mod operations;
 mod parameters;
 mod query;
+mod repeats;
 mod s3;
 mod session;
 mod shorthand;
@@ -25,7 +27,7 @@ mod why;
 
 use std::process::ExitCode;
 
-use curbs::cli::safe_aws::{self, Command, Logs, S3};
+use curbs::cli::safe_aws::request::{self, Action};
 use curbs::policy::Policy;
 
 use format::Printer;
@@ -33,24 +35,26 @@ use session::Context;
 
 fn main() -> ExitCode {
     curbs::run(|| {
-        let cli = safe_aws::parse(curbs::invocation::arguments().iter().cloned())?;
+        let request = request::parse(curbs::invocation::arguments().iter().cloned())?;
+        let policy = Policy::load(None)?;
         let context = Context {
-            rules: Policy::load(None)?.aws(),
-            printer: Printer::new(cli.output, &cli.shaping)?,
-            target: cli.target,
-            paging: cli.paging,
+            rules: policy.aws(),
+            project: policy.project().root().to_owned(),
+            printer: Printer::new(request.output, &request.shaping)?,
+            target: request.target,
+            paging: request.paging,
+            timeout_seconds: request.timeout_seconds,
         };
-        match cli.command {
-            Command::Call(words) => call::run(&context, &words[0], &words[1..]),
-            Command::Logs(Logs::Call(words)) => call::run(&context, "logs", &words),
-            Command::Logs(Logs::Tail(tail)) => logs::tail(&context, &tail),
-            Command::S3(S3::Ls(ls)) => s3::ls(&context, &ls),
-            Command::S3(S3::Other(words)) => Err(s3::not_ls(&words[0]).into()),
-            Command::Whoami => whoami::run(&context),
-            Command::Why(subject) => why::run(&context, &subject),
-            Command::Exposure => exposure::run(&context),
-            Command::Operations { service } => operations::list(&context, service.as_deref()),
-            Command::IamPolicy { services, all } => iam_policy::run(&context, &services, all),
+        match request.action {
+            Action::Call { service, words } => call::run(&context, &service, &words),
+            Action::Tail { flags, until } => logs::tail(&context, &flags, until.as_deref()),
+            Action::Ls(flags) => s3::ls(&context, &flags),
+            Action::Whoami => whoami::run(&context),
+            Action::Why(subject) => why::run(&context, &subject),
+            Action::Exposure => exposure::run(&context),
+            Action::ListProfiles => list_profiles::run(&context),
+            Action::Operations { service } => operations::list(&context, service.as_deref()),
+            Action::IamPolicy { services, all } => iam_policy::run(&context, &services, all),
         }
     })
 }

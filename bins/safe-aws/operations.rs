@@ -180,6 +180,7 @@ fn syntax(shape: Shape<'_>) -> String {
 
 fn nested_syntax(shape: Shape<'_>, depth: usize) -> String {
     match (shape.kind(), shape.choices()) {
+        _ if shape.time_unit().is_some() => "TIME".to_owned(),
         (Kind::Structure | Kind::Map(_), _) if depth == 0 => "{...}".to_owned(),
         (Kind::Structure, _) => {
             let field = |member: Member<'_>| format!("{}={}", member.name, nested_syntax(member.shape, depth - 1));

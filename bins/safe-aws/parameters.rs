@@ -5,7 +5,7 @@ use curbs::Error;
 use curbs::error::nearest;
 use serde_json::{Map, Value};
 
-use crate::client::{Kind, Member, Operation, Shape};
+use crate::client::{Kind, Member, Operation, Shape, TimeUnit, times};
 use crate::shorthand;
 
 pub fn parse(operation: &Operation, words: &[String]) -> Result<Map<String, Value>> {
@@ -24,6 +24,54 @@ pub fn parse(operation: &Operation, words: &[String]) -> Result<Map<String, Valu
         );
     }
     Ok(parameters)
+}
+
+/// Turns each age or date into what its parameter takes. Gives the flags that changed, with their new values.
+pub fn resolve_times(operation: &Operation, parameters: &mut Map<String, Value>) -> Vec<(String, String)> {
+    let mut changed = Vec::new();
+    for member in operation.input().members() {
+        let Some(value) = parameters.get_mut(member.name) else { continue };
+        let typed = value.clone();
+        resolve_times_in(member.shape, value);
+        if *value != typed {
+            changed.push((member.flag().to_owned(), value.as_str().map_or_else(|| value.to_string(), str::to_owned)));
+        }
+    }
+    changed
+}
+
+fn resolve_times_in(shape: Shape<'_>, value: &mut Value) {
+    match (shape.kind(), &mut *value) {
+        (Kind::List(item), Value::Array(items)) => items.iter_mut().for_each(|value| resolve_times_in(item, value)),
+        (Kind::Map(inner), Value::Object(fields)) => {
+            fields.values_mut().for_each(|value| resolve_times_in(inner, value))
+        }
+        (Kind::Structure, Value::Object(fields)) => {
+            for member in shape.members() {
+                if let Some(field) = fields.get_mut(member.name) {
+                    resolve_times_in(member.shape, field);
+                }
+            }
+        }
+        (_, Value::String(text)) => {
+            if let Some(time) = as_time(shape, text) {
+                *value = time;
+            }
+        }
+        _ => {}
+    }
+}
+
+/// A date in a text parameter goes as it was typed, since each service has its own forms.
+fn as_time(shape: Shape<'_>, text: &str) -> Option<Value> {
+    Some(match (shape.kind(), shape.time_unit()) {
+        (Kind::Timestamp, _) => times::parse(text)?.to_string().into(),
+        (_, Some(TimeUnit::Seconds)) => times::parse(text)?.as_second().into(),
+        (_, Some(TimeUnit::Milliseconds)) => times::parse(text)?.as_millisecond().into(),
+        (_, Some(TimeUnit::Date)) => times::age(text)?.strftime("%F").to_string().into(),
+        (_, Some(TimeUnit::DateTime)) => times::age(text)?.to_string().into(),
+        (_, None) => return None,
+    })
 }
 
 /// Names the missing parameters by their flags.
@@ -114,6 +162,9 @@ fn typed(shape: Shape<'_>, value: Value) -> Result<Value> {
                 }
             }
             fields.into()
+        }
+        (Kind::Integer, Value::String(text)) if shape.time_unit().is_some() && text.parse::<i64>().is_err() => {
+            text.into()
         }
         (Kind::Integer, Value::String(text)) => text.parse::<i64>().map_err(|_| not("a whole number", &text))?.into(),
         (Kind::Float, Value::String(text)) => {

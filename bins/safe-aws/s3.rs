@@ -1,10 +1,10 @@
 //! `safe-aws s3 ls`, in the AWS CLI's lines.
 
 use anyhow::Result;
+use curbs::Exit;
 use curbs::cli::safe_aws::{Format, Ls};
 use curbs::output::words::count;
 use curbs::output::{self, Page, Report};
-use curbs::{Error, Exit};
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -23,6 +23,11 @@ struct Listing<'a> {
     prefixes: Vec<String>,
     entries: Vec<Entry>,
     more: Option<String>,
+    /// Whether it lacks entries before or after these.
+    #[serde(skip)]
+    is_part: bool,
+    #[serde(skip)]
+    has_failed: bool,
     #[serde(skip)]
     flags: &'a Ls,
 }
@@ -35,16 +40,6 @@ struct Entry {
     size: Option<u64>,
 }
 
-pub fn not_ls(command: &str) -> Error {
-    match command {
-        "cp" | "mv" | "rm" | "sync" | "mb" | "rb" | "website" | "presign" => {
-            Error::refused(format!("`s3 {command}` changes data or gives access to it, and safe-aws only lists"))
-                .hint("safe-aws s3 ls, or ask the user to run it")
-        }
-        _ => Error::usage(format!("s3 has only ls, not {command}")).hint("safe-aws operations s3api"),
-    }
-}
-
 pub fn ls(context: &Context, flags: &Ls) -> Result<Exit> {
     let path = flags.path.as_deref().map(|path| path.strip_prefix("s3://").unwrap_or(path)).filter(|p| !p.is_empty());
     let (bucket, prefix) = path.map_or(("", ""), |path| path.split_once('/').unwrap_or((path, "")));
@@ -55,7 +50,6 @@ pub fn ls(context: &Context, flags: &Ls) -> Result<Exit> {
     };
     let operation = Operation::find("s3api", command)?;
     let session = Session::open(context, &operation.service)?;
-    let answer = session.pages(&operation, &parameters, &paging(context))?;
 
     // One level is shown without the folder that holds it.
     let folder = prefix.rfind('/').filter(|_| !flags.recursive).map_or("", |end| &prefix[..=end]);
@@ -63,21 +57,39 @@ pub fn ls(context: &Context, flags: &Ls) -> Result<Exit> {
     let bucket =
         |bucket: &Value| Entry { name: name(&bucket["Name"]), time: bucket["CreationDate"].time(), size: None };
     let object = |o: &Value| Entry { name: name(&o["Key"]), time: o["LastModified"].time(), size: o["Size"].as_u64() };
-    let list = |key: &str| answer.value[key].items().iter();
-    let listing = Listing {
+    let mut listing = Listing {
         origin: session.origin(),
         path: path.map(|path| format!("s3://{path}")),
-        prefixes: list("CommonPrefixes").map(|common| name(&common["Prefix"])).collect(),
-        entries: list("Buckets").map(bucket).chain(list("Contents").map(object)).collect(),
-        more: more_notice(&answer.next),
+        prefixes: Vec::new(),
+        entries: Vec::new(),
+        more: None,
+        is_part: false,
+        has_failed: false,
         flags,
     };
+    // A total needs every page.
+    let room = context.room_for_pages().filter(|_| !flags.summarize);
+    let answer = session.pages(&operation, &parameters, &paging(context), |part| {
+        let part = std::mem::replace(part, json!({}));
+        let list = |key: &str| part[key].items().iter();
+        listing.prefixes.extend(list("CommonPrefixes").map(|common| name(&common["Prefix"])));
+        listing.entries.extend(list("Buckets").map(bucket).chain(list("Contents").map(object)));
+        Ok(room.is_none_or(|room| listing.lines().map(|line| line.len()).sum::<usize>() < room))
+    })?;
+    listing.origin = session.origin();
+    listing.more = more_notice(context, &answer);
+    listing.is_part = listing.more.is_some() || context.paging.starting_token.is_some();
+    listing.has_failed = answer.failure.is_some();
     if context.printer.format() == Some(Format::Text) && !context.printer.has_query() {
         context.printer.lines(&listing.lines().chain(listing.summary()).map(|line| line + "\n").collect::<String>())?;
         listing.more.iter().for_each(|more| output::warn(&format!("[{more}]")));
         return Ok(listing.exit());
     }
-    context.printer.report("Ls", &listing)
+    let exit = context.printer.report("Ls", &listing)?;
+    if !context.printer.is_compact() {
+        listing.more.iter().for_each(|more| output::warn(&format!("[{more}]")));
+    }
+    Ok(exit)
 }
 
 impl Listing<'_> {
@@ -93,7 +105,17 @@ impl Listing<'_> {
 
     fn summary(&self) -> Option<String> {
         let total = self.size(self.entries.iter().filter_map(|entry| entry.size).sum());
-        self.flags.summarize.then(|| format!("\nTotal Objects: {}\n   Total Size: {total}", self.entries.len()))
+        let objects = self.entries.len();
+        self.flags.summarize.then(|| {
+            if self.is_part {
+                format!(
+                    "\nno total, as this is only a part of the list. Its {} come to {total}",
+                    count(objects, "object")
+                )
+            } else {
+                format!("\nTotal Objects: {objects}\n   Total Size: {total}")
+            }
+        })
     }
 
     fn size(&self, bytes: u64) -> String {
@@ -116,19 +138,23 @@ impl Report for Listing<'_> {
         let Self { origin, prefixes, entries, .. } = self;
         self.more.iter().for_each(|more| page.notice(more));
         self.summary().iter().for_each(|summary| page.next_step(summary));
+        let so_far = if self.more.is_some() { " so far" } else { "" };
         page.line(match &self.path {
             Some(path) => format!(
-                "{origin}: {} and {} at {path}",
+                "{origin}: {} and {}{so_far} at {path}",
                 count(entries.len(), "object"),
                 count(prefixes.len(), "folder")
             ),
-            None => format!("{origin}: {}", count(entries.len(), "bucket")),
+            None => format!("{origin}: {}{so_far}", count(entries.len(), "bucket")),
         });
         page.list("entries", self.lines());
     }
 
     /// As in the AWS CLI, a prefix that matches nothing is a "no", and an empty bucket is not.
     fn exit(&self) -> Exit {
+        if self.has_failed {
+            return Exit::NoAnswer;
+        }
         let has_prefix = self.path.iter().any(|path| path["s3://".len()..].trim_end_matches('/').contains('/'));
         if has_prefix && self.prefixes.is_empty() && self.entries.is_empty() { Exit::No } else { Exit::Done }
     }

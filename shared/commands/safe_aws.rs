@@ -4,7 +4,8 @@ use anyhow::{Result, bail, ensure};
 
 use super::Row;
 use crate::Error;
-use crate::cli::safe_aws::{self, Command, Logs, S3};
+use crate::cli::safe_aws;
+use crate::cli::safe_aws::request::{self, Action};
 use crate::policy::Policy;
 
 pub const ROW: Row = Row {
@@ -24,24 +25,23 @@ pub const ROW: Row = Row {
 static OPERATIONS: &str = include_str!("../../catalogue/operations.txt");
 
 fn check_arguments(policy: &Policy, arguments: &[String]) -> Result<()> {
-    let cli = safe_aws::parse(arguments.iter().map(Into::into))?;
+    let cli = request::parse(arguments.iter().map(Into::into))?;
     let rules = policy.aws();
     let profile = cli.target.profile.clone().or_else(|| std::env::var("AWS_PROFILE").ok());
     match &cli.target.region {
         Some(region) => rules.permit(profile.as_deref(), region).map(drop)?,
         None => rules.check_profile(profile.as_deref())?,
     }
-    match &cli.command {
-        Command::Call(words) => check_operation(policy, &words[0], &words[1..]),
-        Command::Logs(Logs::Call(words)) => check_operation(policy, "logs", words),
-        Command::S3(S3::Other(words)) => bail!(Error::refused(format!("`s3 {}` is not allowed", words[0]))),
-        Command::Logs(Logs::Tail(_))
-        | Command::S3(S3::Ls(_))
-        | Command::Whoami
-        | Command::Why(_)
-        | Command::Exposure
-        | Command::Operations { .. }
-        | Command::IamPolicy { .. } => Ok(()),
+    match &cli.action {
+        Action::Call { service, words } => check_operation(policy, service, words),
+        Action::Tail { .. }
+        | Action::Ls(_)
+        | Action::Whoami
+        | Action::Why(_)
+        | Action::Exposure
+        | Action::ListProfiles
+        | Action::Operations { .. }
+        | Action::IamPolicy { .. } => Ok(()),
     }
 }
 
@@ -74,8 +74,14 @@ mod tests {
 
     #[test]
     fn only_what_the_catalogue_allows_is_accepted() {
-        for line in ["ec2 describe-instances --region eu-west-1", "ssm get-parameter --name a", "s3 ls", "logs tail a"]
-        {
+        for line in [
+            "ec2 describe-instances --region eu-west-1",
+            "ssm get-parameter --name a",
+            "s3 ls",
+            "logs tail a --until 1m",
+            "why role a",
+            "configure list-profiles",
+        ] {
             assert!(takes(&ROW, line), "{line}");
         }
         for line in [
@@ -83,6 +89,7 @@ mod tests {
             "ec2 describe-instancez",
             "ec2",
             "s3 cp a b",
+            "configure export-credentials",
             "ssm get-parameter --name a --with-decryption",
             "glue get-connections --no-hide-password",
             "ce get-cost-and-usage",

@@ -40,6 +40,10 @@ pub(super) fn render(value: &Value, budget: usize, whole: &str) -> Result<(Strin
     })
 }
 
+pub(super) fn unindented(value: &Value) -> Result<String> {
+    Ok(finish(serde_json::to_string(&sanitized(value))?))
+}
+
 pub(super) fn indented(value: &Value) -> Result<String> {
     let mut writer = serde_json::Serializer::with_formatter(Vec::new(), PrettyFormatter::with_indent(b"    "));
     sanitized(value).serialize(&mut writer)?;

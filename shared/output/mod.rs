@@ -4,6 +4,8 @@
 mod colour;
 pub(crate) mod flags;
 mod json;
+#[doc(hidden)]
+pub mod json_parts;
 mod page;
 mod progress;
 mod streams;

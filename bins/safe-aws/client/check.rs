@@ -87,7 +87,7 @@ fn check_value(shape: Shape<'_>, value: &Value, path: &str) -> Result<(), String
         (Kind::Boolean, _) => "true or false",
         (Kind::Float, _) => "a number",
         (Kind::Integer, _) => "a whole number",
-        (Kind::Timestamp, _) => "a time, such as 2026-01-31T09:30:00Z",
+        (Kind::Timestamp, _) => "a time such as 2026-01-31T09:30:00Z, or an age such as 1h",
         (Kind::Blob, _) => "base64",
     };
     Err(format!("{path} must be {expected}, not {value}"))

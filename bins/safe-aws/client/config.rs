@@ -1,11 +1,11 @@
 //! The AWS settings of the environment and of the profile in force.
 
-use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use aws_config::profile::{self, ProfileSet};
-use aws_types::os_shim_internal::{Env, Fs};
 use curbs::Error;
+use curbs::cli::safe_aws::Target;
 use curbs::error::nearest;
 use tokio::runtime::Runtime;
 
@@ -13,6 +13,10 @@ use super::catalogue::Service;
 use super::check::is_host_label;
 use super::endpoint::Settings;
 use super::endpoint_rules::Partitions;
+use super::ini::nested;
+use super::profiles::Profiles;
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// The profile that `--profile` or the environment names.
 pub fn profile_name(flag: Option<&str>) -> Option<String> {
@@ -29,26 +33,34 @@ pub struct Config {
     region: Option<String>,
     /// As in the AWS CLI, `--profile` wins over keys in the environment, and `AWS_PROFILE` does not.
     pub(super) profile_by_flag: bool,
-    pub(super) profiles: ProfileSet,
+    pub(super) profiles: Profiles,
+    /// No `credential_process` is looked for in here.
+    pub(super) project: PathBuf,
+    /// For one request with all its attempts, from connecting to the last byte.
+    pub timeout: Duration,
     pub(super) partitions: Partitions,
     pub(super) runtime: Runtime,
 }
 
 impl Config {
-    pub fn load(profile_flag: Option<&str>, region_flag: Option<&str>) -> Result<Self> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let profile = profile_name(profile_flag);
-        let profiles = runtime
-            .block_on(profile::load(&Fs::real(), &Env::real(), &Default::default(), profile.clone().map(Cow::Owned)))
-            .context("cannot read the AWS config or credentials file")?;
-        if let Some(name) = profile.as_deref().filter(|name| *name != "default" && profiles.get_profile(name).is_none())
-        {
+    pub fn load(target: &Target, project: &Path) -> Result<Self> {
+        let (profile_flag, region_flag) = (target.profile.as_deref(), target.region.as_deref());
+        let (profile, profiles) = (profile_name(profile_flag), Profiles::load()?);
+        if let Some(name) = profile.as_deref().filter(|name| *name != "default" && profiles.get(name).is_none()) {
             let mut error = Error::usage(format!("the AWS config files have no profile called {name:?}"));
-            error.hint = nearest(name, profiles.profiles()).map(|near| format!("did you mean {near}?"));
+            error.hint = nearest(name, profiles.names()).map(|near| format!("did you mean {near}?"));
             bail!(error);
         }
-        let (profile_by_flag, partitions) = (profile_flag.is_some(), Partitions::load()?);
-        let mut config = Self { profile, region: None, profile_by_flag, profiles, partitions, runtime };
+        let mut config = Self {
+            profile,
+            region: None,
+            profile_by_flag: profile_flag.is_some(),
+            profiles,
+            project: project.to_owned(),
+            timeout: DEFAULT_TIMEOUT,
+            partitions: Partitions::load()?,
+            runtime: tokio::runtime::Builder::new_current_thread().enable_all().build()?,
+        };
         config.region = (region_flag.map(str::to_owned).or_else(|| variable("AWS_REGION")))
             .or_else(|| config.setting("AWS_DEFAULT_REGION", "region"));
         if let Some(region) = &config.region {
@@ -67,6 +79,14 @@ impl Config {
         self.profile.as_deref()
     }
 
+    pub(super) fn profile_or_default(&self) -> &str {
+        self.profile().unwrap_or("default")
+    }
+
+    fn in_profile(&self, key: &str) -> Option<&str> {
+        self.profiles.get(self.profile_or_default())?.get(key).map(String::as_str)
+    }
+
     /// The region to call `service` in.
     pub fn region_for(&self, service: &Service) -> Result<&str> {
         self.region.as_deref().or(service.global.then_some("us-east-1")).ok_or_else(|| {
@@ -75,9 +95,10 @@ impl Config {
         })
     }
 
-    /// A variable, or else the profile's key.
+    /// A variable, or else the profile's key. None of these settings can hold a comment's `#` after a space.
     pub(super) fn setting(&self, name: &str, key: &str) -> Option<String> {
-        variable(name).or_else(|| self.profiles.get(key).filter(|value| !value.is_empty()).map(str::to_owned))
+        let in_profile = || self.in_profile(key)?.split(" #").next()?.split(" ;").next().map(str::trim);
+        variable(name).or_else(|| in_profile().filter(|value| !value.is_empty()).map(str::to_owned))
     }
 
     pub(super) fn switch(&self, name: &str, key: &str) -> bool {
@@ -92,7 +113,7 @@ impl Config {
 
     pub(super) fn endpoint_settings(&self, service: &Service) -> Settings {
         let url = self.url_for(service);
-        let style = self.profiles.get("s3").and_then(|settings| nested(settings, "addressing_style"));
+        let style = self.in_profile("s3").and_then(|settings| nested(settings, "addressing_style"));
         let elsewhere = url.as_ref().is_some_and(|url| !url.contains(".amazonaws.com"));
         Settings {
             // The rules reject these two together with a URL, which already says where to go.
@@ -107,12 +128,8 @@ impl Config {
     fn url_for(&self, service: &Service) -> Option<String> {
         let id = service.service_id.replace([' ', '-'], "_");
         let in_services_section = || {
-            let key = aws_runtime::env_config::property::PropertiesKey::builder()
-                .section_key("services")
-                .section_name(self.profiles.get("services")?)
-                .property_name(id.to_lowercase())
-                .sub_property_name("endpoint_url");
-            self.profiles.other_sections().get(&key.build().ok()?).cloned()
+            let section = self.profiles.services.get(self.in_profile("services")?)?;
+            nested(section.get(&id.to_lowercase())?, "endpoint_url").map(str::to_owned)
         };
         (variable(&format!("AWS_ENDPOINT_URL_{}", id.to_uppercase())).or_else(|| variable("AWS_ENDPOINT_URL")))
             .or_else(in_services_section)
@@ -127,9 +144,4 @@ impl Config {
     fn ignores_urls(&self) -> bool {
         self.switch("AWS_IGNORE_CONFIGURED_ENDPOINT_URLS", "ignore_configured_endpoint_urls")
     }
-}
-
-/// One of the indented `key = value` lines under a profile's key.
-fn nested<'a>(lines: &'a str, key: &str) -> Option<&'a str> {
-    lines.lines().filter_map(|line| line.split_once('=')).find(|pair| pair.0.trim() == key).map(|pair| pair.1.trim())
 }

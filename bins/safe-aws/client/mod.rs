@@ -13,7 +13,9 @@ mod ec2_reference;
 mod endpoint;
 mod endpoint_rules;
 mod iam;
+mod ini;
 mod paging;
+mod profiles;
 mod protocol;
 mod quirks;
 mod scope;
@@ -21,14 +23,15 @@ mod service_error;
 mod shape;
 #[cfg(test)]
 mod tests;
+pub mod times;
 mod transport;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, bail};
 use aws_credential_types::Credentials;
 use curbs::Error;
 use curbs::policy::aws::{Permit, Scoping};
@@ -38,11 +41,12 @@ pub use catalogue::{Operation, Service, ServiceSummary, services};
 pub use config::{Config, profile_name};
 use endpoint::{Endpoint, RuleSet};
 pub use iam::iam_policies;
-pub use paging::Paging;
+pub use paging::{Collected, Paging};
+pub use profiles::Profiles;
 use protocol::{Request, Response};
 use service_error::ServiceError;
 pub use service_error::error_code;
-pub use shape::{Kind, Member, Shape};
+pub use shape::{FieldMask, Kind, Member, Shape, TimeUnit};
 use transport::Transport;
 
 /// A session with AWS as one profile in one region. Nothing is fetched until the first call.
@@ -75,9 +79,16 @@ impl Client {
         self.exchange(operation, parameters, &self.credentials_for(operation)?)
     }
 
-    /// Every page as one answer, with a `NextToken` if `paging` cut it short.
-    pub fn call_paged(&self, operation: &Operation, parameters: &Value, paging: &Paging) -> Result<Value> {
-        paging::collect(operation, parameters, paging, |parameters| self.call(operation, parameters))
+    /// The pages as one answer. `take_part` sees each page's results before they are joined, and
+    /// says whether it wants more.
+    pub fn call_paged(
+        &self,
+        operation: &Operation,
+        parameters: &Value,
+        paging: &Paging,
+        take_part: impl FnMut(&mut Value) -> Result<bool>,
+    ) -> Result<Collected> {
+        paging::collect(operation, parameters, paging, |parameters| self.call(operation, parameters), take_part)
     }
 
     /// The account that the calls so far ran in, if it is known without another request.
@@ -112,7 +123,7 @@ impl Client {
     }
 
     fn own_credentials(&self) -> Result<Credentials> {
-        get_or_try_init(&self.own, || credentials::load(&self.config, self.transport()?, self.permit.region())).cloned()
+        get_or_try_init(&self.own, || self.load_credentials()).cloned()
     }
 
     /// A request and its answer, following S3 once to the bucket's region.
@@ -152,21 +163,28 @@ impl Client {
         region: &str,
         keys: &Credentials,
     ) -> Result<Endpoint> {
+        let service = &operation.service;
+        let mut endpoint = self.endpoint_by_rules(operation, parameters, region)?;
+        if operation.discover_endpoint && self.config.endpoint_settings(service).url.is_none() {
+            let answer = self.exchange(&service.operation("describe-endpoints")?, &json!({}), keys)?;
+            let host = answer["Endpoints"][0]["Address"].as_str().context("the service named no endpoint")?;
+            endpoint.url = format!("https://{host}");
+            endpoint.check_host(self.config.partitions.of(region).unwrap_or(&Value::Null))?;
+        }
+        Ok(endpoint)
+    }
+
+    fn endpoint_by_rules(&self, operation: &Operation, parameters: &Value, region: &str) -> Result<Endpoint> {
         let (service, partitions) = (&operation.service, &self.config.partitions);
         let settings = self.config.endpoint_settings(service);
-        let mut endpoint = RuleSet::load(service)?.resolve(partitions, &settings, region, operation, parameters)?;
+        let endpoint = RuleSet::load(service)?.resolve(partitions, &settings, region, operation, parameters)?;
         if settings.url.is_none() {
-            if operation.discover_endpoint {
-                let answer = self.exchange(&service.operation("describe-endpoints")?, &json!({}), keys)?;
-                let host = answer["Endpoints"][0]["Address"].as_str().context("the service named no endpoint")?;
-                endpoint.url = format!("https://{host}");
-            }
             endpoint.check_host(partitions.of(region).unwrap_or(&Value::Null))?;
         }
         Ok(endpoint)
     }
 
-    /// Sends a request until it succeeds, fails for good, or has had its attempts.
+    /// Sends a request until it succeeds, fails for good, or has had its attempts or its time.
     fn send(
         &self,
         request: &Request,
@@ -174,24 +192,36 @@ impl Client {
         keys: &Credentials,
     ) -> Result<Result<Response, ServiceError>> {
         let (transport, attempts) = (self.transport()?, self.config.attempts()?);
+        let started = Instant::now();
+        let time_left = || self.config.timeout.saturating_sub(started.elapsed());
         let mut attempt = 1;
         loop {
             let signed = transport::sign(request, endpoint, keys)?;
             let host = signed.uri().host().unwrap_or_default().to_owned();
-            match self.config.runtime.block_on(transport.send(signed, transport::TIMEOUT)) {
-                Ok(response) => match protocol::read_error(&response) {
+            let outcome = self.config.runtime.block_on(transport.send(signed, time_left()));
+            let wait = backoff(attempt);
+            let is_last = attempt == attempts || wait >= time_left();
+            match outcome {
+                Ok(Some(response)) => match protocol::read_error(&response) {
                     None => return Ok(Ok(response)),
-                    Some(failure) if attempt == attempts || !failure.is_retryable() => return Ok(Err(failure)),
+                    Some(failure) if is_last || !failure.is_retryable() => return Ok(Err(failure)),
                     Some(_) => {}
                 },
+                Ok(None) => {
+                    let problem = format!("no answer from {host} within {} s", self.config.timeout.as_secs());
+                    bail!(
+                        Error::no_answer(problem).hint("check the network and any proxy, or raise --cli-read-timeout")
+                    );
+                }
                 Err(too_large) if too_large.is::<Error>() => return Err(too_large),
-                Err(cause) if attempt == attempts => {
-                    let error = Error::no_answer(format!("cannot reach {host}: {}", cause.root_cause()));
-                    return Err(anyhow!(error.hint("check --region, the network, and any proxy or AWS_CA_BUNDLE")));
+                Err(cause) if is_last => {
+                    let tries = curbs::output::words::count(attempt as usize, "attempt");
+                    let error = Error::no_answer(format!("cannot reach {host} in {tries}: {}", cause.root_cause()));
+                    bail!(error.hint("check --region, the network, and any proxy or AWS_CA_BUNDLE"));
                 }
                 Err(_) => {}
             }
-            std::thread::sleep(backoff(attempt));
+            std::thread::sleep(wait);
             attempt += 1;
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use aws_smithy_types::base64;
 use curbs::Error;
 use serde::Deserialize;
@@ -36,20 +36,35 @@ pub struct Paginator {
     non_aggregate_keys: Vec<String>,
 }
 
-/// Calls `fetch` with the parameters of each page in turn.
+/// The pages that were fetched, joined.
+#[derive(Debug)]
+pub struct Collected {
+    /// It has a `NextToken` if `token` is set.
+    pub value: Value,
+    /// For `--starting-token`, if there is more.
+    pub token: Option<String>,
+    /// Why a later page could not be had. `token` then leads to that page.
+    pub failure: Option<anyhow::Error>,
+}
+
+/// Calls `fetch` with the parameters of each page in turn. `take_part` may change each part of the
+/// answer before it is joined to the rest, and says whether it wants more.
 pub(super) fn collect(
     operation: &Operation,
     parameters: &Value,
     paging: &Paging,
     mut fetch: impl FnMut(&Value) -> Result<Value>,
-) -> Result<Value> {
+    mut take_part: impl FnMut(&mut Value) -> Result<bool>,
+) -> Result<Collected> {
     let Some(paginator) = operation.paginator_for(parameters) else {
         ensure!(
             paging.max_items.is_none() && paging.page_size.is_none() && paging.starting_token.is_none(),
             Error::usage(format!("--max-items, --page-size and --starting-token do not apply to this `{operation}`"))
                 .hint("it has no pages, or you gave the API's own token or limit")
         );
-        return fetch(parameters);
+        let mut value = fetch(parameters)?;
+        take_part(&mut value)?;
+        return Ok(Collected { value, token: None, failure: None });
     };
     let mut parameters = parameters.clone();
     if let (Some(limit), Some(size)) = (&paginator.limit_key, paging.page_size) {
@@ -57,34 +72,47 @@ pub(super) fn collect(
         parameters[limit] = if is_text { size.to_string().into() } else { size.into() };
     }
     let (mut token, mut skip) = paginator.read_token(paging.starting_token.as_deref());
-    let (mut whole, mut kept) = (json!({}), None);
+    let (mut whole, mut from_first_page, mut failure) = (json!({}), None, None);
     let (mut room, mut seen) = (paging.max_items.unwrap_or(usize::MAX), HashSet::new());
     let resume = loop {
         token.iter().for_each(|(name, value)| parameters[name] = value.clone());
-        let mut page = fetch(&parameters)?;
+        let mut page = match (fetch(&parameters), from_first_page.is_some()) {
+            (first, false) => first?,
+            (Ok(page), true) if !is_blank(&page) => page,
+            (later, true) => {
+                failure = Some(later.err().unwrap_or_else(|| anyhow!("a later page of `{operation}` holds nothing")));
+                break Some(token);
+            }
+        };
         let next = paginator.next_token(&page);
-        kept.get_or_insert_with(|| paginator.non_aggregate_keys.iter().map(|path| find(&page, path).clone()).collect());
-        let (taken, cut) = paginator.append(&mut whole, &mut page, skip, room);
+        from_first_page.get_or_insert_with(|| paginator.unpaged_fields(&page));
+        let (mut part, taken, cut) = paginator.take_results(&mut page, skip, room);
+        let wants_more = take_part(&mut part)?;
+        paginator.join(&mut whole, part);
         room -= taken;
         if cut {
             token.insert(ALREADY_GIVEN.into(), (skip + taken).into());
             break Some(token);
         }
         let Some(next) = next else { break None };
-        if room == 0 {
+        if room == 0 || !wants_more {
             break Some(next);
         }
         let repeated = !seen.insert(Value::from(next.clone()).to_string());
         ensure!(!repeated, Error::no_answer(format!("`{operation}` gave the same page token twice")));
         (token, skip) = (next, 0);
     };
-    for (path, value) in paginator.non_aggregate_keys.iter().zip::<Vec<_>>(kept.unwrap_or_default()) {
-        *slot(&mut whole, path) = value;
+    if let Some(mut unpaged) = from_first_page.filter(|fields| !is_blank(fields)) {
+        take_part(&mut unpaged)?;
+        for path in &paginator.non_aggregate_keys {
+            *slot(&mut whole, path) = slot(&mut unpaged, path).take();
+        }
     }
-    if let Some(token) = resume {
-        whole["NextToken"] = write_token(&token).into();
+    let token = resume.as_ref().map(write_token);
+    if let Some(token) = &token {
+        whole["NextToken"] = token.as_str().into();
     }
-    Ok(whole)
+    Ok(Collected { value: whole, token, failure })
 }
 
 impl Paginator {
@@ -109,9 +137,17 @@ impl Paginator {
         token.values().any(|value| !value.is_null()).then_some(token)
     }
 
-    /// Moves a page's results into `whole`. Gives the number of items taken, and whether some had no room.
-    fn append(&self, whole: &mut Value, page: &mut Value, skip: usize, room: usize) -> (usize, bool) {
-        let (mut taken, mut cut) = (0, false);
+    fn unpaged_fields(&self, page: &Value) -> Value {
+        let mut fields = json!({});
+        for path in &self.non_aggregate_keys {
+            *slot(&mut fields, path) = find(page, path).clone();
+        }
+        fields
+    }
+
+    /// Gives a page's results, the number of items among them, and whether some had no room.
+    fn take_results(&self, page: &mut Value, skip: usize, room: usize) -> (Value, usize, bool) {
+        let (mut part, mut taken, mut cut) = (json!({}), 0, false);
         for (position, path) in self.result_key.iter().enumerate() {
             if find(page, path).is_null() {
                 continue;
@@ -128,7 +164,17 @@ impl Paginator {
                 Value::Number(count) if skip > 0 => *count = 0.into(),
                 _ => {}
             }
-            match (slot(whole, path), results) {
+            *slot(&mut part, path) = results;
+        }
+        (part, taken, cut)
+    }
+
+    fn join(&self, whole: &mut Value, mut part: Value) {
+        for path in &self.result_key {
+            if find(&part, path).is_null() {
+                continue;
+            }
+            match (slot(whole, path), slot(&mut part, path).take()) {
                 (Value::Array(all), Value::Array(more)) => all.extend(more),
                 (Value::Object(all), Value::Object(more)) => all.extend(more),
                 (Value::String(all), Value::String(more)) => all.push_str(&more),
@@ -138,7 +184,6 @@ impl Paginator {
                 (all, more) => *all = more,
             }
         }
-        (taken, cut)
     }
 }
 

@@ -27,6 +27,28 @@ pub fn check(operation: &Operation, parameters: &Value) -> Result<()> {
                 .hint("give the name alone, with no s3:// or key")
         );
     }
+    if let ("logs", "StartQuery") = (operation.service.name.as_str(), operation.name.as_str()) {
+        check_insights_query(parameters["queryString"].as_str().unwrap_or_default())?;
+    }
+    Ok(())
+}
+
+/// A saved query, which a command that starts with `$` runs, could unmask out of our sight.
+fn check_insights_query(query: &str) -> Result<()> {
+    let mut words = query.split(|c: char| !c.is_ascii_alphabetic());
+    ensure!(
+        !words.any(|word| word.eq_ignore_ascii_case("unmask")),
+        Error::refused("`unmask` in a query shows what the log group's data protection policy hides")
+            .hint("leave it out, or ask the user")
+    );
+    let mut after_dollars = query.split('$').skip(1);
+    let mut commands = query.split(['|', '\n']);
+    let runs_saved_query = commands.any(|command| command.trim_start().starts_with('$'))
+        || after_dollars.any(|rest| rest.starts_with(char::is_alphabetic));
+    ensure!(
+        !runs_saved_query,
+        Error::refused("`$NAME` runs a saved query, which could unmask log data").hint("write the query out")
+    );
     Ok(())
 }
 
@@ -57,6 +79,7 @@ pub fn adjust_request(operation: &Operation, request: &mut Request) {
 /// Reads a successful response. `parameters` are the caller's, before they were adjusted.
 pub fn decode(operation: &Operation, parameters: &Value, response: &Response) -> Result<Value> {
     let mut answer = protocol::decode(operation, response)?;
+    protocol::substance::check(operation, response, &answer)?;
     match (operation.service.name.as_str(), operation.name.as_str()) {
         ("iam", _) => decode_policies(operation.output(), &mut answer),
         ("s3api", "GetBucketLocation") => {

@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 
 use super::Client;
 use super::catalogue::{Operation, Service};
-use super::iam;
+use super::{credentials, iam};
 
 /// CloudTrail shows this as the role's session name, or in the scoped session's description.
-const SESSION_NAME: &str = "curbs-safe-aws";
+pub(super) const SESSION_NAME: &str = "curbs-safe-aws";
 /// The shortest session that STS gives.
 const SECONDS: u32 = 900;
 
@@ -53,18 +53,13 @@ impl Client {
         }
     }
 
-    fn ask_sts(&self, name: &str, parameters: &Value, credentials: &Credentials) -> Result<Credentials> {
+    pub(super) fn ask_sts(&self, name: &str, parameters: &Value, credentials: &Credentials) -> Result<Credentials> {
         let answer = self.exchange(&issuing_operation(name, parameters)?, parameters, credentials)?;
-        let part = |key| {
-            answer["Credentials"][key].as_str().filter(|part| !part.is_empty()).context("STS gave no credentials")
-        };
-        Ok(Credentials::new(
-            part("AccessKeyId")?,
-            part("SecretAccessKey")?,
-            Some(part("SessionToken")?.into()),
-            None,
-            "sts",
-        ))
+        let mut keys = answer["Credentials"].clone();
+        if let Some(account) = parameters["RoleArn"].as_str().and_then(|arn| arn.split(':').nth(4)) {
+            keys["AccountId"] = account.into();
+        }
+        credentials::from_json(&keys).context("STS gave no credentials")
     }
 }
 

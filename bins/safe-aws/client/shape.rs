@@ -60,6 +60,7 @@ struct Definition {
     document: bool,
     union: bool,
     sensitive: bool,
+    masks: Pairs<FieldMask>,
     location_name: Option<String>,
     flattened: bool,
     timestamp_format: Option<TimeFormat>,
@@ -94,6 +95,7 @@ pub(super) struct Reference {
     flattened: bool,
     timestamp_format: Option<TimeFormat>,
     xml_namespace: Option<Namespace>,
+    time_unit: Option<TimeUnit>,
     pub location: Option<Location>,
     pub query_name: Option<String>,
     pub xml_attribute: bool,
@@ -118,6 +120,26 @@ pub(super) enum TimeFormat {
     Iso8601,
     UnixTimestamp,
     Rfc822,
+}
+
+/// How the catalogue's generator says to mask a field, by the rules of `policies/aws-operations.toml`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum FieldMask {
+    #[default]
+    Whole,
+    Named,
+    Link,
+}
+
+/// How a parameter holds a time when its type is a number or text, going by AWS's description of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum TimeUnit {
+    Seconds,
+    Milliseconds,
+    Date,
+    DateTime,
 }
 
 #[derive(Debug, Deserialize)]
@@ -166,6 +188,14 @@ impl<'a> Shape<'a> {
     /// The values that a text parameter is known to take; AWS may have added more since.
     pub fn choices(self) -> &'a [String] {
         &self.definition.choices
+    }
+
+    pub fn mask_of(self, member: &str) -> Option<FieldMask> {
+        self.definition.masks.0.iter().find(|(name, _)| name == member).map(|(_, mask)| *mask)
+    }
+
+    pub fn time_unit(self) -> Option<TimeUnit> {
+        self.used_as.time_unit
     }
 
     pub fn kind(self) -> Kind<'a> {

@@ -81,7 +81,7 @@ fn writes_and_reads_that_are_not_harmless_are_refused_with_a_reason() {
         ("s3vectors list-vectors", "contents"),
         ("sqs receive-message", "side effect"),
         ("ec2 get-flow-logs-integration-template", "side effect"),
-        ("logs start-query", "unmask"),
+        ("logs start-live-tail", "unmask"),
         ("cloudcontrol get-resource", "masked"),
         ("account get-contact-information", "sensitive"),
     ] {
@@ -171,7 +171,8 @@ fn tokens_lead_through_every_item_once_whatever_the_sizes() {
     for (size, max_items) in (1..=11).flat_map(|size| (1..=11).map(move |most| (size, most))) {
         let (mut paging, mut seen) = (Paging { max_items: Some(max_items), ..Paging::default() }, Vec::new());
         loop {
-            let answer = paging::collect(&operation, &json!({}), &paging, ten_clusters(size)).unwrap();
+            let answer =
+                paging::collect(&operation, &json!({}), &paging, ten_clusters(size), |_| Ok(true)).unwrap().value;
             let items = answer["clusterArns"].as_array().unwrap();
             assert_eq!(items.len(), max_items.min(10 - seen.len()));
             seen.extend(items.iter().map(|item| item.as_u64().unwrap()));
@@ -187,14 +188,20 @@ fn a_token_cannot_carry_another_parameter() {
     let token = aws_smithy_types::base64::encode(r#"{"NextToken": "t", "WithDecryption": true}"#);
     let paging = Paging { starting_token: Some(token), ..Paging::default() };
     let fetch = |parameters: &Value| Ok(json!({"Parameters": [parameters]}));
-    let answer = paging::collect(&find("ssm get-parameters-by-path").unwrap(), &json!({"Path": "/"}), &paging, fetch);
-    assert_eq!(answer.unwrap(), json!({"Parameters": [{"Path": "/", "NextToken": "t"}]}));
+    let answer =
+        paging::collect(&find("ssm get-parameters-by-path").unwrap(), &json!({"Path": "/"}), &paging, fetch, |_| {
+            Ok(true)
+        });
+    assert_eq!(answer.unwrap().value, json!({"Parameters": [{"Path": "/", "NextToken": "t"}]}));
 }
 
 #[test]
 fn pages_that_go_round_are_an_error() {
     let fetch = |_: &Value| Ok(json!({"clusterArns": [], "nextToken": "again"}));
-    let error = failure(paging::collect(&find("ecs list-clusters").unwrap(), &json!({}), &Paging::default(), fetch));
+    let error =
+        failure(paging::collect(&find("ecs list-clusters").unwrap(), &json!({}), &Paging::default(), fetch, |_| {
+            Ok(true)
+        }));
     assert!(error.message.contains("same page token twice"), "{error}");
 }
 

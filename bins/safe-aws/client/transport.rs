@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use aws_credential_types::Credentials;
 use aws_sigv4::http_request::{
     PayloadChecksumKind, PercentEncodingMode, SignableBody, SignableRequest, SigningSettings, UriPathNormalizationMode,
@@ -29,12 +29,19 @@ use super::endpoint::Endpoint;
 use super::protocol::{Request, Response};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-/// For one attempt, from connecting to the last byte.
-pub const TIMEOUT: Duration = Duration::from_secs(60);
 const LARGEST_RESPONSE: usize = 256 << 20;
+
+/// Whether the environment's proxy applies.
+#[derive(Clone, Copy, Debug)]
+pub enum Route {
+    Usual,
+    /// For the container's or the instance's own address, whose answer holds keys in plain text.
+    Direct,
+}
 
 #[derive(Clone, Debug)]
 pub struct Transport {
+    route: Route,
     trust: TlsContext,
     settings: HttpConnectorSettings,
     /// Each is built on first use: reading the system's roots takes longer than a call.
@@ -49,20 +56,21 @@ impl Transport {
             None => TrustStore::default(),
         };
         let settings = HttpConnectorSettings::builder().connect_timeout(CONNECT_TIMEOUT).build();
-        Ok(Self::with(TlsContext::builder().with_trust_store(roots).build()?, settings))
+        Ok(Self::with(TlsContext::builder().with_trust_store(roots).build()?, settings, Route::Usual))
     }
 
-    fn with(trust: TlsContext, settings: HttpConnectorSettings) -> Self {
-        Self { trust, settings, plain: Arc::default(), secure: Arc::default() }
+    fn with(trust: TlsContext, settings: HttpConnectorSettings, route: Route) -> Self {
+        Self { route, trust, settings, plain: Arc::default(), secure: Arc::default() }
     }
 
-    /// The same proxies and roots, for aws-config's own requests.
-    pub fn for_credentials(&self) -> SharedHttpClient {
+    /// The same roots, for aws-config's own requests.
+    pub fn for_credentials(&self, route: Route) -> SharedHttpClient {
         let trust = self.trust.clone();
-        http_client_fn(move |settings, _| SharedHttpConnector::new(Self::with(trust.clone(), settings.clone())))
+        http_client_fn(move |settings, _| SharedHttpConnector::new(Self::with(trust.clone(), settings.clone(), route)))
     }
 
-    pub async fn send(&self, request: http::Request<SdkBody>, timeout: Duration) -> Result<Response> {
+    /// Gives `None` if the response is not whole within `timeout`.
+    pub async fn send(&self, request: http::Request<SdkBody>, timeout: Duration) -> Result<Option<Response>> {
         let exchange = async {
             let response = self.call(request.try_into()?).await?;
             let headers = response.headers().iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
@@ -78,17 +86,18 @@ impl Transport {
             }
             Ok(whole)
         };
-        tokio::time::timeout(timeout, exchange)
-            .await
-            .map_err(|_| anyhow!("no answer within {} s", timeout.as_secs()))?
+        tokio::time::timeout(timeout, exchange).await.ok().transpose()
     }
 }
 
 impl HttpConnector for Transport {
     fn call(&self, request: HttpRequest) -> HttpConnectorFuture {
         curbs::debug::request(|| describe(&request));
-        let builder =
-            || Connector::builder().connector_settings(self.settings.clone()).proxy_config(ProxyConfig::from_env());
+        let proxy = || match self.route {
+            Route::Usual => ProxyConfig::from_env(),
+            Route::Direct => ProxyConfig::disabled(),
+        };
+        let builder = || Connector::builder().connector_settings(self.settings.clone()).proxy_config(proxy());
         let connector = if request.uri().starts_with("http:") {
             self.plain.get_or_init(|| builder().build_http())
         } else {
@@ -156,21 +165,4 @@ pub fn sign(request: &Request, endpoint: &Endpoint, credentials: &Credentials) -
     }
     let signed = signed.header("user-agent", concat!("curbs-safe-aws/", env!("CARGO_PKG_VERSION")));
     signed.body(request.body.clone().into()).context("the credentials or parameters do not fit in a header")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_server_that_never_answers_times_out() {
-        let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-        let transport = Transport::with(TlsContext::default(), HttpConnectorSettings::default());
-        // Set here, so that a proxy in the developer's environment stays out of it.
-        transport.plain.get_or_init(|| Connector::builder().build_http());
-        let request = http::Request::get(format!("http://{}", silent.local_addr().unwrap())).body(SdkBody::empty());
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let error = runtime.block_on(transport.send(request.unwrap(), Duration::from_millis(50))).unwrap_err();
-        assert!(error.to_string().starts_with("no answer within"), "{error:#}");
-    }
 }

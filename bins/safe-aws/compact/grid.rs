@@ -1,10 +1,10 @@
-//! A tab-separated table. A column that is the same in every row is said once, above it.
+//! A table: tab-separated, or aligned on a terminal. A column that is the same in every row is said once, above it.
 
 use std::borrow::Borrow;
 use std::collections::HashMap;
 
 use curbs::output::words::rerun_without_budget;
-use curbs::output::{Page, fit};
+use curbs::output::{self, Page, fit};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -15,6 +15,8 @@ const EMPTY: &str = "-";
 /// With fewer rows, that a column is constant says little, and moving it saves little.
 const ROWS_TO_HOIST: usize = 4;
 const MIN_COLUMNS: usize = 3;
+/// One very long cell must not push the next column of every row off the screen.
+const WIDEST_PADDING: usize = 100;
 
 /// Which end of a list stays when it does not all fit.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -60,6 +62,11 @@ impl Grid {
         Self { height: objects.len(), ..Self::new(columns) }
     }
 
+    /// The bytes that its rows take.
+    pub fn size(&self) -> usize {
+        self.columns.iter().flat_map(|(_, cells)| cells).map(|cell| cell.len() + 1).sum()
+    }
+
     pub fn width(&self) -> usize {
         self.constants.len() + self.columns.len()
     }
@@ -83,23 +90,42 @@ impl Grid {
     }
 
     pub fn lines(&self) -> Vec<String> {
-        self.head().into_iter().chain(self.rows()).collect()
+        let widths = self.widths();
+        self.head(&widths).into_iter().chain(self.rows(&widths)).collect()
     }
 
     pub fn render(&self, noun: &str, keep: Keep, page: &mut Page) {
-        self.head().iter().for_each(|line| page.line(line));
-        fit(noun, keep, &self.rows().collect::<Vec<_>>(), page);
+        let widths = self.widths();
+        self.head(&widths).iter().for_each(|line| page.line(line));
+        fit(noun, keep, &self.rows(&widths).collect::<Vec<_>>(), page);
     }
 
-    fn head(&self) -> Vec<String> {
+    /// The width of each column on a terminal. A pipe gets none, and tabs instead.
+    fn widths(&self) -> Vec<usize> {
+        let width = |(heading, cells): &(String, Vec<String>)| {
+            cells.iter().chain([heading]).map(|cell| cell.chars().count()).max().unwrap_or(0).min(WIDEST_PADDING)
+        };
+        if output::is_terminal() { self.columns.iter().map(width).collect() } else { Vec::new() }
+    }
+
+    fn head(&self, widths: &[usize]) -> Vec<String> {
         let constants = (!self.constants.is_empty()).then(|| format!("all: {}", self.constants.join("  ")));
         let headings: Vec<_> = self.columns.iter().map(|(heading, _)| heading.as_str()).collect();
-        constants.into_iter().chain((!headings.is_empty()).then(|| headings.join("\t"))).collect()
+        constants.into_iter().chain((!headings.is_empty()).then(|| join_cells(&headings, widths))).collect()
     }
 
-    fn rows(&self) -> impl Iterator<Item = String> {
-        (0..self.height).map(|row| self.columns.iter().map(|(_, cells)| &*cells[row]).collect::<Vec<_>>().join("\t"))
+    fn rows(&self, widths: &[usize]) -> impl Iterator<Item = String> {
+        let cells = |row: usize| self.columns.iter().map(|(_, cells)| &*cells[row]).collect::<Vec<_>>();
+        (0..self.height).map(move |row| join_cells(&cells(row), widths))
     }
+}
+
+fn join_cells(cells: &[&str], widths: &[usize]) -> String {
+    if widths.is_empty() {
+        return cells.join("\t");
+    }
+    let padded: Vec<_> = cells.iter().zip(widths).map(|(cell, &width)| format!("{cell:width$}")).collect();
+    padded.join("  ").trim_end().to_owned()
 }
 
 /// Adds the rows that fit, and counts the rest.

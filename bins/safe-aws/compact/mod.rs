@@ -14,9 +14,10 @@ use crate::client::Operation;
 use crate::fields::{Fields, is_blank};
 use crate::session::Origin;
 pub use grid::{Grid, Keep, fit};
+pub use outline::cell;
 use views::View;
 
-pub fn render_answer(operation: &Operation, origin: &Origin, answer: &Value, page: &mut Page) {
+pub fn render_answer(operation: &Operation, origin: &Origin, answer: &Value, has_more: bool, page: &mut Page) {
     let empty = Map::new();
     let fields = answer.as_object().unwrap_or(&empty);
     let view = View::of(&operation.service.name, &operation.command);
@@ -27,13 +28,20 @@ pub fn render_answer(operation: &Operation, origin: &Origin, answer: &Value, pag
         return add(page, outline::of_fields(fields.iter()));
     };
 
+    if let Some(rows) = insights_rows(operation, answer) {
+        page.line(format!("{origin}: {}", counted(rows.len(), "results")));
+        add(page, outline::of_fields(fields.iter().filter(|(key, _)| *key != "results")));
+        return Grid::of_objects(&rows).render("results", Keep::First, page);
+    }
+
     let chosen = view.as_ref().map(|view| view.rows(answer));
     let rows: Vec<&Value> = match &chosen {
         Some(rows) => rows.iter().map(AsRef::as_ref).collect(),
         None => answer[list_key].items().iter().collect(),
     };
     let noun = view.as_ref().map_or(list_key, |view| &view.noun);
-    page.line(format!("{origin}: {}", counted(rows.len(), noun)));
+    let so_far = if has_more { " so far" } else { "" };
+    page.line(format!("{origin}: {}{so_far}", counted(rows.len(), noun)));
     // What stands beside the list, such as ECS's `failures`, comes first so that it is never cut.
     add(page, outline::of_fields(fields.iter().filter(|(key, _)| *key != list_key)));
     let every_field = || rerun_with(&[("output", "json")]);
@@ -58,6 +66,38 @@ pub fn render_answer(operation: &Operation, origin: &Origin, answer: &Value, pag
         _ => {
             page.list(noun, rows.into_iter().map(outline::cell));
         }
+    }
+}
+
+/// Logs Insights gives each row as a list of fields and values. `@ptr` is long, and only names the event.
+fn insights_rows(operation: &Operation, answer: &Value) -> Option<Vec<Value>> {
+    let row = |cells: &Value| {
+        let cells = cells.items().iter().filter(|cell| cell["field"] != "@ptr");
+        cells.map(|cell| (cell["field"].text(), cell["value"].clone())).collect()
+    };
+    let is_insights = operation.service.name == "logs" && operation.command == "get-query-results";
+    is_insights.then(|| answer["results"].items().iter().map(row).collect())
+}
+
+/// Whether the last rows of this operation's list are the ones that stay on a cut.
+pub fn shows_end_of_list(operation: &Operation) -> bool {
+    View::of(&operation.service.name, &operation.command).is_some_and(|view| view.keep == Keep::Last)
+}
+
+/// About the fewest bytes that the rows of one page take in the default form.
+pub fn least_size(operation: &Operation, part: &Value) -> usize {
+    if let Some(view) = View::of(&operation.service.name, &operation.command) {
+        let rows = view.rows(part);
+        return view.grid(&rows.iter().map(AsRef::as_ref).collect::<Vec<_>>()).size();
+    }
+    let list = part.as_object().and_then(|fields| main_list(operation, fields));
+    match list.map(|key| part[key].items()) {
+        Some(rows) if rows.iter().all(Value::is_object) => {
+            let mut grid = Grid::of_objects(rows);
+            grid.narrow_to(0);
+            grid.size()
+        }
+        _ => cell(part).len(),
     }
 }
 

@@ -9,6 +9,7 @@ use anyhow::Result;
 use curbs::Exit;
 use curbs::cli::OutputFlags;
 use curbs::cli::safe_aws::{Format, Shaping};
+use curbs::output::json_parts::JsonParts;
 use curbs::output::{self, DEFAULT_BUDGET, Output, Page, Report};
 use serde::Serialize;
 use serde_json::Value;
@@ -32,6 +33,10 @@ impl Printer {
         self.format
     }
 
+    pub fn typed_budget(&self) -> Option<usize> {
+        self.flags.budget
+    }
+
     pub fn has_query(&self) -> bool {
         self.query.is_some()
     }
@@ -44,6 +49,13 @@ impl Printer {
     /// The AWS CLI's formats are for scripts, so they are cut only on request.
     pub fn output(&self) -> Output {
         Output::new(self.flags, if self.format.is_some() { 0 } else { DEFAULT_BUDGET })
+    }
+
+    /// A writer that takes the answer page by page, if it is to be printed whole as JSON.
+    pub fn json_parts(&self) -> Option<JsonParts> {
+        let is_indented = self.format == Some(Format::Json);
+        let is_whole = !self.has_query() && self.output().budget() == usize::MAX;
+        (is_whole && (is_indented || self.flags.json)).then(|| JsonParts::new(is_indented))
     }
 
     /// What `--query` selects, or all of `value`.

@@ -3,6 +3,7 @@
 //! Every string is also cleaned and searched for secret patterns here, and not only when it is
 //! printed: by then `--query 'reverse(…)'` could have hidden a secret from the patterns.
 
+mod harmless;
 mod rules;
 mod yaml;
 
@@ -12,11 +13,13 @@ use curbs::output::{Redactor, clean, not_secret, sanitize};
 use curbs::policy::aws::Rules;
 use serde_json::{Map, Value};
 
-use crate::client::{Kind, Shape};
+use crate::client::{FieldMask, Kind, Shape};
 use crate::fields::is_scalar;
 use rules::{Content, MaskRules, PairPart};
 
 pub const MASK: &str = "[redacted]";
+pub const UNMASK_HINT: &str =
+    "to see a masked setting, ask the user to name it in their policy.toml: [aws] unmask = [\"NAME\"]";
 
 pub struct Masker<'a> {
     policy: &'a Rules,
@@ -24,6 +27,14 @@ pub struct Masker<'a> {
     /// One for the whole answer, because a private key in a log spans many events.
     messages: Redactor,
     masked: usize,
+    hid_setting: bool,
+}
+
+/// What was taken out of an answer.
+pub struct Masked {
+    pub values: usize,
+    /// Whether one of them is a setting that the user's policy could show.
+    pub has_setting: bool,
 }
 
 /// Where a value stands.
@@ -39,13 +50,16 @@ struct Surroundings<'a> {
 
 impl<'a> Masker<'a> {
     pub fn new(policy: &'a Rules, service: &str) -> Self {
-        Self { policy, rules: MaskRules::of(service), messages: Redactor::default(), masked: 0 }
+        Self { policy, rules: MaskRules::of(service), messages: Redactor::default(), masked: 0, hid_setting: false }
     }
 
-    /// Masks `answer`, and says how many values went.
-    pub fn mask(mut self, answer: &mut Value, shape: Option<Shape<'_>>) -> usize {
+    /// Masks an answer, or the next page of one.
+    pub fn mask(&mut self, answer: &mut Value, shape: Option<Shape<'_>>) {
         self.value(answer, Surroundings { field: "", holds: Content::Plain, shape, in_list: false });
-        self.masked
+    }
+
+    pub fn finish(self) -> Masked {
+        Masked { values: self.masked, has_setting: self.hid_setting }
     }
 
     fn value(&mut self, value: &mut Value, around: Surroundings<'_>) {
@@ -65,7 +79,9 @@ impl<'a> Masker<'a> {
             let is_flag = |text: &str| text.starts_with('-') && !text.contains(['=', ' ']);
             let is_secret_flag = item.as_str().is_some_and(|text| is_flag(text) && self.rules.is_secret(text));
             match item.as_str().map(|text| text.split_once('=')) {
-                Some(Some((name, _))) if !name.contains([' ', '{', '?']) && self.hides(name, around.holds) => {
+                Some(Some((name, value)))
+                    if !name.contains([' ', '{', '?']) && self.hides(name, Some(value), around.holds) =>
+                {
                     *item = format!("{}={MASK}", sanitize(name)).into();
                     self.masked += 1;
                 }
@@ -93,12 +109,19 @@ impl<'a> Masker<'a> {
                 Some(Kind::Map(inner)) => Some(inner),
                 _ => around.shape.and_then(|shape| shape.member(name)).map(|member| member.shape),
             };
+            let holds = match (holds, around.shape.and_then(|shape| shape.mask_of(name))) {
+                (_, Some(FieldMask::Whole)) => Content::Whole,
+                (Content::Plain, Some(FieldMask::Named)) => Content::Named,
+                (Content::Plain, Some(FieldMask::Link)) => Content::Link,
+                (Content::Plain, None) if is_map && around.holds == Content::Link => Content::Link,
+                (holds, _) => holds,
+            };
             let holds = match holds {
                 _ if part == Some(PairPart::Value) && hides_value == Some(true) => Content::Whole,
-                _ if keys_name_values && self.policy.unmasks(name) => Content::Plain,
+                _ if keys_name_values && self.shows_setting(name, scalar_text(field).as_deref()) => Content::Plain,
                 _ if keys_name_values && field.is_object() && holds != Content::Whole => Content::Named,
                 _ if keys_name_values && !(field.is_array() && holds == Content::Named) => Content::Whole,
-                _ if is_map && around.holds == Content::Tags && self.hides(name, Content::Tags) => Content::Whole,
+                _ if is_map && around.holds == Content::Tags && self.hides(name, None, Content::Tags) => Content::Whole,
                 // JSON in a string has no shape to say that a secret is text: `"password": 1234`.
                 Content::Secret if kind.is_none() && field.is_number() => Content::Whole,
                 _ if part == Some(PairPart::Value) && around.holds == Content::Secret => Content::Whole,
@@ -124,16 +147,33 @@ impl<'a> Masker<'a> {
         let parts = || fields.values().zip(judged).filter_map(|(field, (_, part))| Some(((*part)?, field)));
         let (part, name) = parts().find(|(part, name)| *part != PairPart::Value && name.is_string())?;
         let holds = if part == PairPart::MaskedName { Content::Named } else { around.holds };
-        parts().any(|(part, _)| part == PairPart::Value).then(|| self.hides(name.as_str().unwrap_or_default(), holds))
+        let values: Vec<_> =
+            parts().filter(|(part, _)| *part == PairPart::Value).map(|(_, value)| scalar_text(value)).collect();
+        let name = name.as_str().unwrap_or_default();
+        (!values.is_empty()).then(|| values.iter().any(|value| self.hides(name, value.as_deref(), holds)))
     }
 
     /// Whether the value called `name` goes, in a field that `holds` it.
-    fn hides(&mut self, name: &str, holds: Content) -> bool {
+    fn hides(&mut self, name: &str, value: Option<&str>, holds: Content) -> bool {
+        if holds == Content::Named {
+            return !self.shows_setting(name, value);
+        }
         let mut words = name.split(|c: char| !c.is_alphanumeric());
-        let is_secret = holds == Content::Named
-            || self.rules.is_secret(name)
-            || (holds == Content::Tags && words.any(|word| self.rules.is_secret(word)));
+        let is_secret =
+            self.rules.is_secret(name) || (holds == Content::Tags && words.any(|word| self.rules.is_secret(word)));
         is_secret && !self.policy.unmasks(name)
+    }
+
+    /// Whether a variable or parameter is shown: by the user's policy, or as harmless in name and value.
+    fn shows_setting(&mut self, name: &str, value: Option<&str>) -> bool {
+        if self.policy.unmasks(name) {
+            return true;
+        }
+        let words = harmless::words(name);
+        let is_secret = self.rules.is_secret(name) || words.iter().any(|word| self.rules.is_secret(word));
+        let is_shown = !is_secret && self.rules.is_harmless(&words) && value.is_some_and(harmless::is_plain_value);
+        self.hid_setting |= !is_shown && value.is_some_and(|value| !value.is_empty());
+        is_shown
     }
 
     fn string(&mut self, text: &mut String, around: Surroundings<'_>) {
@@ -144,6 +184,10 @@ impl<'a> Masker<'a> {
         if around.holds == Content::Secret && !text.is_empty() && !text.starts_with("arn:aws") {
             self.masked += 1;
             return MASK.clone_into(text);
+        }
+        if let Some(start) = text.find(['?', '#']).filter(|_| around.holds == Content::Link && text.contains("://")) {
+            text.replace_range(start + 1.., MASK);
+            self.masked += 1;
         }
         if around.holds == Content::Identifier && is_key_id(text) {
             return not_secret(text);
@@ -194,6 +238,14 @@ impl<'a> Masker<'a> {
                 self.masked += 1;
             }
         }
+    }
+}
+
+fn scalar_text(value: &Value) -> Option<Cow<'_, str>> {
+    match value {
+        Value::String(text) => Some(text.into()),
+        Value::Number(number) => Some(number.to_string().into()),
+        _ => None,
     }
 }
 

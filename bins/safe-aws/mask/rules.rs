@@ -17,6 +17,8 @@ pub enum Content {
     /// Nothing that may be shown.
     Whole,
     Yaml,
+    /// Addresses, whose query may be a signature.
+    Link,
     /// Named values that are shown, unless a word of the name marks a secret.
     Tags,
     /// The public half of an access key.
@@ -37,6 +39,7 @@ pub enum PairPart {
 struct File {
     secret_names: Vec<Pattern>,
     plain_names: Vec<Pattern>,
+    harmless_names: Vec<String>,
     key_ids: Vec<Pattern>,
     pairs: Pairs,
     rules: Vec<Rule>,
@@ -122,8 +125,17 @@ impl MaskRules {
         matches!(self.judge("", name).0, Content::Secret | Content::Whole)
     }
 
+    /// Whether a setting's name ends in the words of a harmless one.
+    pub fn is_harmless(&self, words: &[String]) -> bool {
+        let name = format!(" {}", words.join(" "));
+        self.file
+            .harmless_names
+            .iter()
+            .any(|harmless| name.strip_suffix(harmless).is_some_and(|start| start.ends_with(' ')))
+    }
+
     fn verdicts(&self, name: &str) -> Verdicts {
-        let File { secret_names, plain_names, key_ids, pairs, rules } = &self.file;
+        let File { secret_names, plain_names, key_ids, pairs, rules, .. } = &self.file;
         let among = |patterns: &[Pattern]| patterns.iter().any(|pattern| pattern.matches(name));
         let lists = rules.iter().flat_map(|rule| {
             [

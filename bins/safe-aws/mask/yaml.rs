@@ -63,7 +63,9 @@ impl Masker<'_> {
             blocks.push(Block { indent: line.indent, named: false });
         }
         let is_name = matches!(self.rules.judge(line.parent, key).1, Some(PairPart::Name | PairPart::MaskedName));
-        (!is_name && !self.policy.unmasks(key)).then_some(value..line.body.len())
+        let text = line.body[value..].trim_matches(['"', '\'']);
+        (!is_name && !self.shows_setting(key, Some(text).filter(|text| !text.is_empty())))
+            .then_some(value..line.body.len())
     }
 
     fn outside_blocks(&mut self, line: &Line<'_>, blocks: &mut Vec<Block>) -> Vec<Range<usize>> {

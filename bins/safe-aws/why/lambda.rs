@@ -6,30 +6,33 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::{LINE_LIMIT, LOG_LINES, LogEnd, Repeated, environment_line, words_without_ids};
-use crate::client::{Operation, Service, error_code};
+use super::changes::{Changes, Settings};
+use super::errors::ErrorDigest;
+use super::{LOG_LINES, LogEnd, environment_line, render_unmask_hint};
+use crate::client::{Service, error_code};
 use crate::fields::{Fields, format_time, joined};
-use crate::logs::{Event, last_events, newest_streams, parse_since};
+use crate::logs::{last_events, newest_streams, parse_time_flag};
 use crate::session::{Context, Gaps, Origin, Session};
 
-/// What the runtimes write when an invocation fails.
-const ERROR_MARKS: [&str; 12] = [
-    "ERROR",
-    "Error",
-    "Exception",
-    "Traceback",
-    "FATAL",
-    "panic",
-    "errorMessage",
-    "Task timed out",
-    "Runtime exited",
-    "Status: error",
-    "Status: timeout",
-    "\"error\"",
+/// The fields that describe a version, and are not settings of the function.
+const NOT_SETTINGS: [&str; 16] = [
+    "CodeSize",
+    "ConfigSha256",
+    "Description",
+    "FunctionArn",
+    "LastModified",
+    "LastUpdateStatus",
+    "LastUpdateStatusReason",
+    "LastUpdateStatusReasonCode",
+    "RevisionId",
+    "RuntimeVersionConfig",
+    "SigningJobArn",
+    "SnapStart",
+    "State",
+    "StateReason",
+    "StateReasonCode",
+    "Version",
 ];
-const ERRORS_SHOWN: usize = 5;
-/// The search for errors stops after this many pages.
-const MAX_PAGES: usize = 20;
 
 #[derive(Serialize)]
 pub struct Diagnosis {
@@ -44,12 +47,13 @@ pub struct Diagnosis {
     triggers: Vec<String>,
     since: Timestamp,
     counts: Option<Counts>,
-    /// The newest first.
-    errors: Vec<Repeated<Event>>,
+    changes: Option<Changes>,
+    #[serde(flatten)]
+    errors: ErrorDigest,
     log: Option<LogEnd>,
     gaps: Gaps,
     #[serde(skip)]
-    whole_log: String,
+    has_no_previous_version: bool,
 }
 
 #[derive(Serialize)]
@@ -60,7 +64,7 @@ struct Counts {
 }
 
 pub fn diagnose(context: &Context, name: &str, since_text: &str) -> Result<Diagnosis> {
-    let since = parse_since(since_text)?;
+    let since = parse_time_flag("--since", since_text)?;
     let session = Session::open(context, &*Service::load("lambda")?)?;
     let function = session.ask("lambda", "get-function-configuration", json!({ "FunctionName": name }))?;
     // `name` may be an ARN or carry an alias, which the other calls do not take.
@@ -75,11 +79,9 @@ pub fn diagnose(context: &Context, name: &str, since_text: &str) -> Result<Diagn
     let mappings = ask("the triggers", "list-event-source-mappings");
     let counts = gaps.note("the metrics", counts(&session, name, since));
     let log = gaps.note("the log", log_end(context, &session, &group));
-    let mut errors = Vec::new();
-    if log.is_some() {
-        gaps.note("all of the log", search_errors(&session, &group, since, &mut errors));
-    }
-    errors.sort_by_key(|event| std::cmp::Reverse(event.time));
+    let errors = log.as_ref().map(|_| ErrorDigest::search(context, &session, &group, None, since, &mut gaps));
+    let version = function["Version"].as_str().unwrap_or("$LATEST");
+    let changes = gaps.note("the previous version", changes(&session, name, version));
 
     let state = |status: &str, reason: &str| {
         joined([status, &format!("{reason}Code"), reason].map(|key| function[key].optional_text()), ": ")
@@ -99,10 +101,11 @@ pub fn diagnose(context: &Context, name: &str, since_text: &str) -> Result<Diagn
         triggers: mappings["EventSourceMappings"].items().iter().map(trigger).collect(),
         since,
         counts,
-        errors: Repeated::group(errors, |event| words_without_ids(&event.message)),
+        has_no_previous_version: matches!(changes, Some(None)),
+        changes: changes.flatten(),
+        errors: errors.unwrap_or_default(),
         log,
         gaps,
-        whole_log: context.command(&["logs", "tail", &group, "--since", since_text]),
     })
 }
 
@@ -152,20 +155,25 @@ fn log_end(context: &Context, session: &Session<'_>, group: &str) -> Result<LogE
     Ok(LogEnd::new(context, group, stream, last_events(session, group, stream, LOG_LINES)?))
 }
 
-/// Adds the events that look like errors. Those found stay even if the search is cut short.
-fn search_errors(session: &Session<'_>, group: &str, since: Timestamp, errors: &mut Vec<Event>) -> Result<()> {
-    let terms: Vec<_> = ERROR_MARKS.iter().map(|mark| format!("?{}", json!(mark))).collect();
-    let parameters =
-        json!({ "logGroupName": group, "startTime": since.as_millisecond(), "filterPattern": terms.join(" ") });
-    let mut pages = 0;
-    session.for_each_page(&Operation::find("logs", "filter-log-events")?, parameters, |page| {
-        let events = page["events"].items().iter().map(|event| Event::read(event, ""));
-        errors.extend(events.filter(|event| ERROR_MARKS.iter().any(|mark| event.message.contains(mark))));
-        pages += 1;
-        pages < MAX_PAGES
-    })?;
-    anyhow::ensure!(pages < MAX_PAGES, "the search for errors stopped after {MAX_PAGES} pages; shorten --since");
-    Ok(())
+/// Compares `version` with the published one before it. Gives `None` if there is none.
+fn changes(session: &Session<'_>, name: &str, version: &str) -> Result<Option<Changes>> {
+    let (masked, fingerprints) =
+        session.ask_with_fingerprints("lambda", "list-versions-by-function", json!({ "FunctionName": name }))?;
+    // `$LATEST` comes after every number.
+    let rank = |version: &str| version.parse().unwrap_or(u64::MAX);
+    let mut versions: Vec<_> = masked["Versions"].items().iter().zip(fingerprints["Versions"].items()).collect();
+    versions.sort_by_key(|(entry, _)| std::cmp::Reverse(rank(entry["Version"].text())));
+    let mut newest_first =
+        versions.into_iter().skip_while(|(entry, _)| entry["Version"] != version).map(|(entry, fingerprints)| {
+            (format!("version {}", entry["Version"].text()), Settings::read(entry, fingerprints, &NOT_SETTINGS))
+        });
+    let Some((to, current)) = newest_first.next() else { bail!("AWS does not list version {version}") };
+    let mut comparisons = newest_first.map(|(from, older)| Changes::between((&from, &older), (&to, &current)));
+    Ok(match comparisons.next() {
+        // A deployment often publishes `$LATEST` at once, so the version before that is the previous one.
+        Some(same) if same.is_empty() && version == "$LATEST" => comparisons.next().or(Some(same)),
+        first => first,
+    })
 }
 
 impl Report for Diagnosis {
@@ -185,21 +193,15 @@ impl Report for Diagnosis {
         }
         page.line(&self.configuration);
         environment_line(&self.environment).iter().for_each(|line| page.line(line));
+        render_unmask_hint(self.environment.iter(), page);
+        self.changes.iter().for_each(|changes| changes.render(page));
+        if self.has_no_previous_version {
+            page.line("no earlier version is published, so what changed is not known");
+        }
         self.triggers.iter().for_each(|trigger| page.line(format!("trigger {trigger}")));
-        let Some(log) = &self.log else { return };
-        page.line(match self.errors[..] {
-            [] => format!("no errors found in the log since {since}"),
-            _ => "errors in the log, newest first:".to_owned(),
-        });
-        for error in self.errors.iter().take(ERRORS_SHOWN) {
-            page.line(format!("  {}{}", error.first.line(LINE_LIMIT * 2), error.times()));
+        if let Some(log) = &self.log {
+            self.errors.render(page);
+            log.render(&self.errors, page);
         }
-        if self.errors.len() > ERRORS_SHOWN {
-            page.cut(
-                format!("{} of {} kinds of error", self.errors.len() - ERRORS_SHOWN, self.errors.len()),
-                &self.whole_log,
-            );
-        }
-        log.render(page);
     }
 }

@@ -2,29 +2,44 @@
 //!
 //! Only the first call must succeed. What a later one cannot read is reported as a gap.
 
+mod alarm;
+mod changes;
 mod ecs;
+mod errors;
 mod lambda;
+mod role;
 mod stack;
+
+use std::hash::Hash;
 
 use anyhow::Result;
 use curbs::Exit;
-use curbs::cli::safe_aws::Why;
+use curbs::cli::safe_aws::request::Subject;
 use curbs::output::Page;
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::compact::{Keep, fit};
 use crate::fields::joined;
-use crate::logs::Event;
+use crate::logs::{Event, group_repeats, repeated_line};
+use crate::mask::{MASK, UNMASK_HINT};
+use crate::repeats;
 use crate::session::Context;
+use errors::ErrorDigest;
 
 const LOG_LINES: usize = 20;
 const LINE_LIMIT: usize = 500;
 
-pub fn run(context: &Context, subject: &Why) -> Result<Exit> {
+pub fn run(context: &Context, subject: &Subject) -> Result<Exit> {
+    let printer = &context.printer;
     match subject {
-        Why::Ecs { cluster, service } => context.printer.report("WhyEcs", &ecs::diagnose(context, cluster, service)?),
-        Why::Lambda { name, since } => context.printer.report("WhyLambda", &lambda::diagnose(context, name, since)?),
-        Why::Stack { name } => context.printer.report("WhyStack", &stack::diagnose(context, name)?),
+        Subject::Ecs { cluster, service, since } => {
+            printer.report("WhyEcs", &ecs::diagnose(context, cluster, service, since)?)
+        }
+        Subject::Lambda { name, since } => printer.report("WhyLambda", &lambda::diagnose(context, name, since)?),
+        Subject::Stack { name } => printer.report("WhyStack", &stack::diagnose(context, name)?),
+        Subject::Role { name } => printer.report("WhyRole", &role::diagnose(context, name)?),
+        Subject::Alarm { name } => printer.report("WhyAlarm", &alarm::diagnose(context, name)?),
     }
 }
 
@@ -44,10 +59,17 @@ impl LogEnd {
         Self { group: group.to_owned(), stream: stream.to_owned(), events, more }
     }
 
-    fn render(&self, page: &mut Page) {
+    /// Leaves out the errors that `digest` has shown.
+    fn render(&self, digest: &ErrorDigest, page: &mut Page) {
         page.next_step(format!("more of the log: {}", self.more));
-        page.line(format!("last {} log lines of {} {}:", self.events.len(), self.group, self.stream));
-        let lines: Vec<_> = self.events.iter().map(|event| format!("  {}", event.line(LINE_LIMIT))).collect();
+        let others: Vec<_> = self.events.iter().filter(|event| !digest.shows(event)).collect();
+        let less = match self.events.len() - others.len() {
+            0 => String::new(),
+            errors => format!(", less {errors} among the errors above"),
+        };
+        page.line(format!("last {} log lines of {} {}{less}:", self.events.len(), self.group, self.stream));
+        let groups = group_repeats(others.into_iter());
+        let lines: Vec<_> = groups.iter().map(|repeats| format!("  {}", repeated_line(repeats, LINE_LIMIT))).collect();
         fit("log lines", Keep::Last, &lines, page);
     }
 }
@@ -61,20 +83,9 @@ struct Repeated<T> {
 }
 
 impl<T> Repeated<T> {
-    /// Joins the items that have the same key, each group standing where its first item did.
-    fn group<K: PartialEq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Self> {
-        let (mut keys, mut groups) = (Vec::new(), Vec::<Self>::new());
-        for item in items {
-            let key = key(&item);
-            match keys.iter().position(|known| *known == key) {
-                Some(at) => groups[at].count += 1,
-                None => {
-                    keys.push(key);
-                    groups.push(Self { first: item, count: 1 });
-                }
-            }
-        }
-        groups
+    fn group<K: Eq + Hash>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Self> {
+        let counted = |mut group: Vec<T>| Self { count: group.len(), first: group.swap_remove(0) };
+        repeats::group(items, key).into_iter().map(counted).collect()
     }
 
     fn times(&self) -> String {
@@ -82,18 +93,18 @@ impl<T> Repeated<T> {
     }
 }
 
-/// A message without the IDs and times that differ between its repeats. Short numbers, such as an
-/// exit code or a port, stay.
-fn words_without_ids(message: &str) -> Vec<String> {
-    let varies = |word: &&str| word.len() > 7 && word.contains(|c: char| c.is_ascii_digit());
-    message.split_whitespace().filter(|word| !varies(word)).map(str::to_owned).collect()
-}
-
-/// `NAME=value, …`, where a value is masked unless the user's policy shows it.
-fn environment_line(variables: &serde_json::Map<String, serde_json::Value>) -> Option<String> {
-    let variable = |(name, value): (&String, &serde_json::Value)| match value.as_str() {
-        Some(crate::mask::MASK) | None => Some(name.clone()),
+/// `NAME=value, …`, with only the name where the value is masked.
+fn environment_line(variables: &Map<String, Value>) -> Option<String> {
+    let variable = |(name, value): (&String, &Value)| match value.as_str() {
+        Some(MASK) | None => Some(name.clone()),
         Some(value) => Some(format!("{name}={value}")),
     };
     (!variables.is_empty()).then(|| format!("environment: {}", joined(variables.iter().map(variable), ", ")))
+}
+
+/// Says once how to see the variables that are masked, if any is.
+fn render_unmask_hint<'a>(mut variables: impl Iterator<Item = (&'a String, &'a Value)>, page: &mut Page) {
+    if variables.any(|(_, value)| value == MASK) {
+        page.line(UNMASK_HINT);
+    }
 }

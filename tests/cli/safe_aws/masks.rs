@@ -188,9 +188,83 @@ fn a_query_sees_only_what_is_masked() {
 fn the_users_policy_unmasks_named_variables() {
     let aws = Aws::answering(function());
     let call = "lambda get-function-configuration --function-name f";
-    aws.run(call).expect(0).lacks("debug");
-    aws.sandbox.policy("[aws]\nunmask = ['LOG_*']");
-    aws.run(call).expect(0).has("LOG_LEVEL=debug").lacks(SECRET);
+    let masked = aws.run(call).expect(0).has("LOG_LEVEL=debug").lacks(SECRET).has(r#"unmask = ["NAME"]"#);
+    assert_eq!(masked.all().matches("unmask").count(), 1);
+    aws.run(&format!("{call} --query FunctionName --output text")).lacks("unmask");
+    aws.sandbox.policy("[aws]\nunmask = ['UP*']");
+    aws.run(call).expect(0).has(SECRET).lacks("unmask");
+}
+
+#[test]
+fn harmless_settings_are_shown_unless_name_or_value_looks_secret() {
+    let shown = [("DB_HOST", "db7.internal"), ("redisPort", "6379"), ("BUCKET", "uploads-prod"), ("STAGE", "blue")];
+    let hidden = [
+        ("PASSPORT", "planted"),
+        ("SECRET_BUCKET", "planted"),
+        ("HOST_KEY", "planted"),
+        ("CACHE_HOST", "redis://:planted@cache"),
+        ("HOOK_ENDPOINT", "https://hooks.example.invalid/planted"),
+        ("REGION", "planted9f86d081884c7d65"),
+    ];
+    let (all, kept) = (shown.iter().chain(&hidden), shown.map(|(_, value)| value));
+    let variables: Value = all.clone().copied().collect();
+    check(
+        "lambda get-function-configuration --function-name f",
+        json!({ "Environment": { "Variables": variables } }),
+        &kept,
+    );
+    let pairs: Value = all.map(|(name, value)| json!({ "name": name, "value": value })).collect();
+    let definition = json!({ "taskDefinition": { "containerDefinitions": [{ "environment": pairs }] } });
+    check("ecs describe-task-definition --task-definition t", definition, &kept);
+}
+
+#[test]
+fn encoded_contents_signed_links_code_and_parameters_are_masked_in_unreviewed_operations() {
+    let link = "https://files.example.invalid/report?k=planted";
+    let recipe = json!({ "imageRecipe": { "additionalInstanceConfiguration": { "userDataOverride": SECRET } } });
+    check("imagebuilder get-image-recipe --image-recipe-arn a", recipe, &[]);
+    check("codepipeline list-webhooks", json!({ "webhooks": [{ "url": link }] }), &[]);
+    check(
+        "machinelearning get-ml-model --ml-model-id m",
+        json!({ "LogUri": link }),
+        &["files.example.invalid/report?"],
+    );
+    check(
+        "athena get-named-query --named-query-id q",
+        json!({ "NamedQuery": { "Name": "daily", "QueryString": SECRET } }),
+        &["daily"],
+    );
+    let partition = json!({ "Partition": { "Parameters": { "UPSTREAM": SECRET } } });
+    check("glue get-partition --database-name d --table-name t --partition-values v", partition, &["UPSTREAM"]);
+    Aws::answering(json!({})).run("quicksight get-identity-context").expect(3).has("credential");
+}
+
+#[test]
+fn the_reads_for_on_call_work_mask_the_settings_that_they_carry() {
+    let state = json!({ "Type": "Task", "Resource": "lambda:invoke", "Arguments": { "a": SECRET }, "Parameters": { "b": SECRET } });
+    let machine = json!({ "definition": json!({ "States": { "Charge": state } }).to_string() });
+    check("stepfunctions describe-state-machine --state-machine-arn a", machine, &["Charge", "lambda:invoke"]);
+    let execution = json!({ "pipelineExecution": { "variables": [{ "name": "UPSTREAM", "resolvedValue": SECRET }] } });
+    check("codepipeline get-pipeline-execution --pipeline-name p --pipeline-execution-id e", execution, &["UPSTREAM"]);
+    let details = json!({ "AwsLambdaFunction": function(), "Other": { "Script": SECRET } });
+    check(
+        "securityhub get-findings",
+        json!({ "Findings": [{ "Title": "open", "Resources": [{ "Details": details }] }] }),
+        &["open"],
+    );
+    check(
+        "redshift describe-clusters",
+        json!({ "Clusters": [{ "PendingModifiedValues": { "MasterUserPassword": SECRET } }] }),
+        &[],
+    );
+    for call in [
+        "organizations list-accounts",
+        "ssm describe-instance-information",
+        "guardduty get-findings --detector-id d --finding-ids f",
+        "sts decode-authorization-message --encoded-message m",
+    ] {
+        Aws::answering(json!({})).run(call).expect(0);
+    }
 }
 
 #[test]

@@ -32,11 +32,16 @@ fn failed_rollout(denied: &'static str) -> Aws {
             "containers": [{ "name": "proxy", "exitCode": 143 }, { "name": "app", "exitCode": 1 }],
         })
     };
-    let container = |name: &str| {
+    let container = |name: &str, revision: u8| {
+        let (host, password) =
+            if (name, revision) == ("app", 8) { ("db.intrenal", "planted") } else { ("db.internal", "planted too") };
         let options = json!({ "awslogs-group": "/ecs/api", "awslogs-stream-prefix": "ecs" });
         json!({
-            "name": name, "image": format!("{name}:8"), "logConfiguration": { "logDriver": "awslogs", "options": options },
-            "environment": [{ "name": "DB_HOST", "value": "db.intrenal" }],
+            "name": name, "image": format!("{name}:{}", if name == "app" { revision } else { 1 }), "logConfiguration": { "logDriver": "awslogs", "options": options },
+            "environment": [
+                { "name": "DB_HOST", "value": host }, { "name": "DB_PASSWORD", "value": password },
+                { "name": "UPSTREAM", "value": "planted same" },
+            ],
         })
     };
     Aws::start(move |call| match (&*call.name, &call.parameters) {
@@ -46,8 +51,12 @@ fn failed_rollout(denied: &'static str) -> Aws {
         ("ListTasks", asked) if asked["desiredStatus"] == "STOPPED" => json!({ "taskArns": ["t1", "t3", "t2"] }),
         ("DescribeTasks", _) => json!({ "tasks": [task(1), task(3), task(2)] }),
         ("DescribeTaskDefinition", asked) if asked["taskDefinition"] == "task-definition/api:8" => {
-            json!({ "taskDefinition": { "containerDefinitions": [container("proxy"), container("app")] } })
+            json!({ "taskDefinition": { "containerDefinitions": [container("proxy", 8), container("app", 8)] } })
         }
+        ("DescribeTaskDefinition", asked) if asked["taskDefinition"] == "task-definition/api:7" => {
+            json!({ "taskDefinition": { "containerDefinitions": [container("app", 7), container("proxy", 7)] } })
+        }
+        ("FilterLogEvents", asked) if asked["logStreamNamePrefix"] == "ecs/app/" => log(&["FATAL: no such host"; 3]),
         ("GetLogEvents", asked) if asked["nextToken"].is_null() => json!({ "events": [], "nextBackwardToken": "b/1" }),
         ("GetLogEvents", asked) if asked["logStreamName"] == "ecs/app/t3" => log(&["starting", "FATAL: no such host"]),
         _ => fault("Unexpected"),
@@ -59,12 +68,14 @@ fn why_ecs_reads_the_log_of_the_container_that_failed() {
     let aws = failed_rollout("");
     insta::assert_snapshot!(aws.run("why ecs prod api").expect(0).all());
     assert_eq!(aws.run("why ecs prod api --json").json()["stopped_tasks"][0]["count"], 3);
-    aws.sandbox.policy("[aws]\nunmask = ['DB_HOST']");
-    aws.run("why ecs prod api").has("DB_HOST=db.intrenal");
+    aws.run("why ecs prod api --json").lacks("planted");
+    aws.sandbox.policy("[aws]\nunmask = ['UPSTREAM']");
+    aws.run("why ecs prod api").has("UPSTREAM=planted same");
 }
 
 #[test]
 fn why_ecs_says_what_it_could_not_read() {
+    failed_rollout("FilterLogEvents").run("why ecs prod api").expect(0).has("FATAL").lacks("no errors found");
     failed_rollout("GetLogEvents").run("why ecs prod api").expect(0).has("app: exit 1").has("could not read the log");
     failed_rollout("ListTasks")
         .run("why ecs prod api")
@@ -82,8 +93,16 @@ fn why_lambda_groups_the_errors_and_ends_with_the_log() {
         path if path.ends_with("/configuration") => json!({
             "FunctionName": "resize", "Runtime": "python3.12", "MemorySize": 128, "Timeout": 3, "State": "Active",
             "LastUpdateStatus": "Failed", "LastUpdateStatusReason": "No free address in the subnet",
-            "Environment": { "Variables": { "BUCKET": "planted" } }, "LoggingConfig": { "LogGroup": "/images" },
+            "Environment": { "Variables": { "BUCKET": "imgaes", "SIGNING": "planted" } }, "LoggingConfig": { "LogGroup": "/images" },
         }),
+        path if path.ends_with("/versions") => {
+            let version = |version: &str, variables: Value| json!({ "Version": version, "Timeout": 3, "Environment": { "Variables": variables } });
+            let (now, before) = (
+                json!({ "BUCKET": "imgaes", "SIGNING": "planted" }),
+                json!({ "BUCKET": "images", "SIGNING": "other", "OLD": "x" }),
+            );
+            json!({ "Versions": [version("$LATEST", now.clone()), version("10", now), version("8", json!({})), version("9", before)] })
+        }
         path if path.ends_with("/concurrency") => json!({ "ReservedConcurrentExecutions": 0 }),
         path if path.contains("event-source") => {
             json!({ "EventSourceMappings": [{ "EventSourceArn": "jobs", "State": "Disabled" }] })
@@ -98,7 +117,7 @@ fn why_lambda_groups_the_errors_and_ends_with_the_log() {
             "0a1b2c3d-1 Task timed out after 3.00 seconds",
             "0a1b2c3d-2 Task timed out after 3.00 seconds",
         ]),
-        "GetLogEvents" => log(&["START", "END"]),
+        "GetLogEvents" => log(&["START", "0a1b2c3d-2 Task timed out after 3.00 seconds", "END"]),
         _ => fault("Unexpected"),
     });
     insta::assert_snapshot!(aws.run("why lambda resize --since 2026-01-02").expect(0).all());

@@ -6,6 +6,7 @@ mod form;
 mod json;
 mod rest;
 pub(super) mod scalar;
+pub(super) mod substance;
 mod xml;
 
 use anyhow::{Context, Result, ensure};

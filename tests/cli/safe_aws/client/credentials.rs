@@ -37,6 +37,27 @@ fn the_profile_flag_wins_over_keys_in_the_environment_and_the_variable_does_not(
 }
 
 #[test]
+fn every_layout_signs_as_the_aws_cli_does() {
+    crate::safe_aws::layouts::check("safe-aws");
+}
+
+#[test]
+fn a_credential_process_runs_nothing_from_the_project_and_its_complaint_is_shown() {
+    let cloud = Cloud::start(obliging);
+    cloud.sandbox.write("helper", "touch \"$HOME/ran\"");
+    for (command, complaint) in [
+        ("./helper", "relative path"),
+        ("sh helper", "credential_process ended with"),
+        ("sh -c 'echo run vault login >&2; exit 1'", "run vault login"),
+        ("echo planted", "did not print JSON"),
+    ] {
+        cloud.config(&format!("[default]\ncredential_process = {command}\n"));
+        cloud.without_keys(CALL).run().expect(4).has(complaint).lacks("planted");
+    }
+    assert!(!cloud.sandbox.home.join("ran").exists());
+}
+
+#[test]
 fn config_files_with_crlf_and_comments_are_read() {
     let cloud = Cloud::start(obliging);
     cloud.config(&format!("# mine\n[profile dev] ; work\n{KEYS}").replace('\n', "\r\n"));
@@ -89,8 +110,8 @@ fn credentials_that_cannot_be_had_are_explained_before_any_request() {
     ));
     let with = |profile| cloud.command(&format!("{CALL} --profile {profile}")).run();
     with("deb").expect(2).has("did you mean dev?");
-    with("admin").expect(4).has("asks for an MFA code").has("export-credentials --profile admin");
-    with("console").expect(4).has("`aws login`");
+    with("admin").expect(4).has("asks for an MFA code").has("get-caller-identity --profile admin");
+    with("console").expect(4).has("`aws login --profile console`");
     with("broken").expect(4).has("cannot get credentials for profile broken");
     with("empty").expect(4).has("no AWS credentials were found for profile empty");
     cloud.config("[profile dev\n");

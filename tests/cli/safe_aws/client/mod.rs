@@ -67,7 +67,7 @@ fn query_error(status: u16, code: &str, message: &str) -> Reply {
 
 /// Says yes to everything. Credentials that STS issues have the action's name for a key.
 fn obliging(request: &Request) -> Reply {
-    let action = field(request, "Action").unwrap_or_default();
+    let Some(action) = field(request, "Action") else { return Reply::new(200, "<Result/>") };
     let keys = format!(
         "<AccessKeyId>{action}</AccessKeyId><SecretAccessKey>s</SecretAccessKey><SessionToken>t</SessionToken>"
     );

@@ -49,7 +49,7 @@ fn a_quoted_request_does_not_show_the_session_token() {
 }
 
 #[test]
-fn a_later_page_that_fails_fails_the_call() {
+fn a_later_page_that_fails_makes_the_answer_partial() {
     let cloud = Cloud::start(|request: &Request| match request.text().contains("NextToken") {
         true => query_error(400, "InvalidToken", ""),
         false => Reply::new(
@@ -57,7 +57,40 @@ fn a_later_page_that_fails_fails_the_call() {
             "<DescribeVpcsResponse><vpcSet><item/></vpcSet><nextToken>2</nextToken></DescribeVpcsResponse>",
         ),
     });
-    assert_eq!(cloud.command(CALL).run().expect(4).stdout, "");
+    let partial = cloud.command(&format!("{CALL} --json")).run().expect(4).json();
+    assert!(partial["Vpcs"][0].is_object() && partial["partial"].as_str().unwrap().contains("InvalidToken"));
+}
+
+#[test]
+fn a_response_that_is_no_answer_is_not_an_empty_list() {
+    for (call, body, exit) in [
+        ("lambda list-functions", "", 4),
+        ("lambda list-functions", "null", 4),
+        ("lambda list-functions", r#"{"message": "blocked by proxy"}"#, 4),
+        ("ecs list-clusters", " \n", 4),
+        ("ecs list-clusters", r#"{"error": {"code": 7}}"#, 4),
+        ("s3 ls", "", 4),
+        ("s3 ls", "<Notice>blocked</Notice>", 4),
+        ("route53 list-hosted-zones", "<Notice><Text>blocked</Text></Notice>", 4),
+        ("lambda list-functions", r#"{"Functions": []}"#, 0),
+        ("lambda list-functions", r#"{"NextMarker": null}"#, 0),
+        ("sqs list-queues", "{}", 0),
+        ("s3api get-bucket-versioning --bucket b", r#"<VersioningConfiguration xmlns="s3"/>"#, 0),
+        ("s3api head-bucket --bucket b", "", 0),
+    ] {
+        Cloud::start(move |_| Reply::new(200, body)).command(call).run().expect(exit);
+    }
+}
+
+#[test]
+fn a_stalled_endpoint_has_one_deadline_for_all_attempts() {
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let call = Cloud::start(obliging);
+    let run = call.command(&format!("{CALL} --cli-read-timeout 1"));
+    let run = run.env("AWS_ENDPOINT_URL", format!("http://{}", silent.local_addr().unwrap()));
+    run.run().expect(4).has("no answer from 127.0.0.1 within 1 s");
+    silent.set_nonblocking(true).unwrap();
+    assert!(silent.incoming().map_while(Result::ok).count() <= 1);
 }
 
 #[test]

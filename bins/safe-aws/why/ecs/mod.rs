@@ -1,5 +1,8 @@
 //! `why ecs`: the service, then its stopped tasks, then the log of the container that failed.
 
+mod log;
+mod revisions;
+
 use anyhow::{Result, bail};
 use curbs::Error;
 use curbs::output::{Page, Report};
@@ -7,10 +10,13 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::{LOG_LINES, LogEnd, Repeated, environment_line, words_without_ids};
-use crate::client::{Service, error_code};
+use super::changes::Changes;
+use super::errors::ErrorDigest;
+use super::{LogEnd, Repeated, environment_line, render_unmask_hint};
+use crate::client::Service;
 use crate::fields::{Fields, format_time, joined, short_name};
-use crate::logs::{last_events, newest_streams};
+use crate::logs::parse_time_flag;
+use crate::repeats::without_ids;
 use crate::session::{Context, Gaps, Origin, Session};
 
 const EVENTS_SHOWN: usize = 6;
@@ -31,6 +37,9 @@ pub struct Diagnosis {
     stopped_tasks: Option<Vec<Repeated<Task>>>,
     unhealthy_targets: Vec<String>,
     containers: Vec<Container>,
+    changes: Option<Changes>,
+    #[serde(flatten)]
+    errors: ErrorDigest,
     log: Option<LogEnd>,
     gaps: Gaps,
     #[serde(skip)]
@@ -78,7 +87,8 @@ struct Container {
     environment: Map<String, Value>,
 }
 
-pub fn diagnose(context: &Context, cluster: &str, name: &str) -> Result<Diagnosis> {
+pub fn diagnose(context: &Context, cluster: &str, name: &str, since: &str) -> Result<Diagnosis> {
+    let since = parse_time_flag("--since", since)?;
     let session = Session::open(context, &*Service::load("ecs")?)?;
     let answer = session.ask("ecs", "describe-services", json!({ "cluster": cluster, "services": [name] }))?;
     let Some(service) = answer["services"].get(0) else {
@@ -96,15 +106,23 @@ pub fn diagnose(context: &Context, cluster: &str, name: &str) -> Result<Diagnosi
     let suspect =
         tasks.iter().flatten().find(|task| failed_container(task).is_some()).or(tasks.iter().flatten().next());
     let arn = suspect.map_or(&service["taskDefinition"], |task| &task["taskDefinitionArn"]);
-    let definition = session.ask("ecs", "describe-task-definition", json!({ "taskDefinition": arn }));
-    let definition = gaps.note("the task definition", definition).unwrap_or_default();
-    let containers = definition["taskDefinition"]["containerDefinitions"].items();
-    let log = (!containers.is_empty()).then(|| gaps.note("the log", log_end(context, &session, containers, suspect)));
+    let (definition, settings) =
+        gaps.note("the task definition", revisions::read(&session, arn.text())).unwrap_or_default();
+    let containers = definition["containerDefinitions"].items();
+    let changes = (!containers.is_empty()).then(|| revisions::changes(&session, service, arn.text(), &settings));
+    let changes = changes.and_then(|changes| gaps.note("the previous task definition", changes)).flatten();
+    let log = (!containers.is_empty()).then(|| gaps.note("the log", log::end(context, &session, containers, suspect)));
+    let log = log.flatten();
+    let errors = log.as_ref().map(|log| {
+        // A stream is called PREFIX/CONTAINER/TASK, so this covers the container in every task.
+        let prefix = log.stream.rfind('/').map(|end| &log.stream[..=end]);
+        ErrorDigest::search(context, &session, &log.group, prefix, since, &mut gaps)
+    });
 
     let mut events: Vec<_> = service["events"].items().iter().map(Event::read).collect();
     events.sort_by_key(|event| std::cmp::Reverse(event.time));
     let same_end = |task: &Task| {
-        (task.task_definition.clone(), words_without_ids(&task.reason), words_without_ids(&task.containers.join(" ")))
+        (task.task_definition.clone(), without_ids(&format!("{} {:?}", task.reason, task.containers)).into_owned())
     };
     Ok(Diagnosis {
         origin: session.origin(),
@@ -112,11 +130,13 @@ pub fn diagnose(context: &Context, cluster: &str, name: &str) -> Result<Diagnosi
         status: service["status"].text().to_owned(),
         counts: Counts::read(service),
         deployments: service["deployments"].items().iter().map(Deployment::read).collect(),
-        events: Repeated::group(events, |event| words_without_ids(&event.message)),
+        events: Repeated::group(events, |event| without_ids(&event.message).into_owned()),
         stopped_tasks: tasks.as_ref().map(|tasks| Repeated::group(tasks.iter().map(Task::read), same_end)),
         unhealthy_targets: gaps.note("target health", unhealthy_targets(&session, service)).unwrap_or_default(),
         containers: containers.iter().map(Container::read).collect(),
-        log: log.flatten(),
+        changes,
+        errors: errors.unwrap_or_default(),
+        log,
         gaps,
         all_events: context.command(&[
             "ecs",
@@ -177,35 +197,6 @@ fn unhealthy_targets(session: &Session<'_>, service: &Value) -> Result<Vec<Strin
         }
     }
     Ok(unhealthy)
-}
-
-/// The log of the container that failed in `task`, or else the main container's newest.
-fn log_end(context: &Context, session: &Session<'_>, containers: &[Value], task: Option<&Value>) -> Result<LogEnd> {
-    let failed = task.and_then(failed_container).map(|container| &container["name"]);
-    let logged = containers.iter().filter(|container| container["logConfiguration"]["logDriver"] == "awslogs");
-    let Some(container) = logged.min_by_key(|c| (Some(&c["name"]) != failed, c["essential"] == false)) else {
-        bail!("no container uses the awslogs driver");
-    };
-    let options = &container["logConfiguration"]["options"];
-    let group = options["awslogs-group"].text();
-    if let Some(region) = options["awslogs-region"].optional_text().filter(|region| *region != session.origin().region)
-    {
-        bail!("{group} is in {region}");
-    }
-    let prefix = format!("{}/{}/", options["awslogs-stream-prefix"].text(), container["name"].text());
-    if let Some(task) = task {
-        let stream = format!("{prefix}{}", short_name(task["taskArn"].text()));
-        match last_events(session, group, &stream, LOG_LINES) {
-            Ok(events) if !events.is_empty() => return Ok(LogEnd::new(context, group, &stream, events)),
-            Err(error) if error_code(&error) != Some("ResourceNotFoundException") => return Err(error),
-            _ => {}
-        }
-    }
-    let streams = newest_streams(session, group)?;
-    let Some(stream) = streams.iter().find(|stream| stream.starts_with(&prefix)).or(streams.first()) else {
-        bail!("{group} has no streams");
-    };
-    Ok(LogEnd::new(context, group, stream, last_events(session, group, stream, LOG_LINES)?))
 }
 
 impl Counts {
@@ -297,7 +288,10 @@ impl Report for Diagnosis {
         for Container { name, image, environment } in &self.containers {
             page.line(joined([Some(format!("container {name}: {image}")), environment_line(environment)], "; "));
         }
-        self.log.iter().for_each(|log| log.render(page));
+        render_unmask_hint(self.containers.iter().flat_map(|container| &container.environment), page);
+        self.changes.iter().for_each(|changes| changes.render(page));
+        self.errors.render(page);
+        self.log.iter().for_each(|log| log.render(&self.errors, page));
     }
 }
 

@@ -1,13 +1,12 @@
 //! The command line of safe-aws. An operation's own flags come from the catalogue, so here they
 //! are only words.
 
-use std::ffi::OsString;
+#[doc(hidden)]
+pub mod request;
 
-use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use super::OutputFlags;
-use crate::Error;
 
 /// Describe and list calls on AWS, secrets masked
 #[derive(Parser)]
@@ -106,7 +105,7 @@ pub enum Command {
     #[command(after_help = "Examples:\n  safe-aws whoami --profile prod")]
     Whoami,
 
-    /// Gather what explains a failing service, function or stack
+    /// Gather what explains a failing service, function or stack, a role or an alarm
     #[command(subcommand, after_help = "Examples:\n  safe-aws why ecs prod api\n  safe-aws why stack network")]
     Why(Why),
 
@@ -148,7 +147,7 @@ pub enum Command {
 
 #[derive(Subcommand)]
 pub enum Why {
-    /// An ECS service: its rollout, events, stopped tasks and last log lines
+    /// An ECS service: its rollout, events, stopped tasks, changed settings, errors and last log lines
     #[command(after_help = "Examples:\n  safe-aws why ecs prod api")]
     Ecs {
         /// The cluster's name or ARN
@@ -158,7 +157,7 @@ pub enum Why {
         service: String,
     },
 
-    /// A Lambda function: its state, triggers, errors and last log lines
+    /// A Lambda function: its state, triggers, changed settings, errors and last log lines
     #[command(after_help = "Examples:\n  safe-aws why lambda resize --since 6h")]
     Lambda {
         /// The function's name or ARN
@@ -208,7 +207,7 @@ pub struct Ls {
 
 #[derive(Subcommand)]
 pub enum Logs {
-    /// Show a log group's recent lines; the newest are kept when they do not all fit
+    /// Show a log group's recent lines, repeats grouped; the newest are kept when they do not all fit
     #[command(after_help = "Examples:\n  safe-aws logs tail /ecs/api --since 2h --filter-pattern ERROR")]
     Tail(Tail),
 
@@ -249,54 +248,5 @@ pub enum LineFormat {
 }
 
 pub fn command() -> clap::Command {
-    Cli::command()
-}
-
-const USE_THE_ENVIRONMENT: &str = "the user can set this in the environment or in their AWS configuration";
-
-/// Flags of the AWS CLI that have no counterpart: each with what it would do, and a hint.
-const REFUSED: [(&str, &str, &str); 9] = [
-    ("--endpoint-url", "would send signed requests to another host", USE_THE_ENVIRONMENT),
-    ("--ca-bundle", "would change which hosts are trusted", USE_THE_ENVIRONMENT),
-    ("--no-verify-ssl", "would trust any host", "the user can set AWS_CA_BUNDLE"),
-    ("--no-sign-request", "would call outside the accounts in scope", "leave it out"),
-    ("--debug", "would print credentials", "leave it out"),
-    ("--cli-input-json", "can read a local file", "give each parameter as a flag"),
-    ("--cli-input-yaml", "can read a local file", "give each parameter as a flag"),
-    ("--cli-auto-prompt", "would wait for a terminal", "add --help to see the parameters"),
-    ("--follow", "would never end", "run the command again for newer lines"),
-];
-
-/// Parses the arguments after the program's name.
-///
-/// Global flags may stand among an operation's own, which clap does not know, so they move to the front.
-#[doc(hidden)]
-pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Cli> {
-    let definition = command();
-    let (mut globals, mut rest) = (vec![OsString::from("safe-aws")], Vec::new());
-    let mut typed = arguments.into_iter();
-    while let Some(word) = typed.next() {
-        let text = word.to_string_lossy().into_owned();
-        let (flag, attached) = text.split_once('=').map_or((&*text, None), |(flag, value)| (flag, Some(value)));
-        if is_file(&text) || (flag.starts_with("--") && attached.is_some_and(is_file)) {
-            return Err(Error::refused("file:// would read a local file").hint("give the value itself").into());
-        }
-        if let Some((_, effect, hint)) = REFUSED.iter().find(|(refused, ..)| *refused == flag) {
-            return Err(Error::refused(format!("{flag} {effect}")).hint(*hint).into());
-        }
-        let long = flag.strip_prefix("--");
-        match definition.get_arguments().find(|global| global.get_long() == long) {
-            Some(global) if global.get_action().takes_values() && attached.is_none() => {
-                let value = typed.next().ok_or_else(|| Error::usage(format!("{flag} needs a value")))?;
-                globals.extend([word, value]);
-            }
-            Some(_) => globals.push(word),
-            None => rest.push(word),
-        }
-    }
-    Ok(Cli::try_parse_from(globals.into_iter().chain(rest))?)
-}
-
-fn is_file(value: &str) -> bool {
-    value.starts_with("file://") || value.starts_with("fileb://")
+    request::extend(Cli::command())
 }
