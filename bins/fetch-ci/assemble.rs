@@ -144,7 +144,7 @@ fn ran_for(run: &Run) -> Option<String> {
 }
 
 /// What is wrong with a run in which no job is to blame.
-fn of_whole_run(run: &Run, has_no_jobs: bool) -> Option<Failure> {
+pub fn of_whole_run(run: &Run, has_no_jobs: bool) -> Option<Failure> {
     let (kind, reason) = match run.state {
         State::Failed if has_no_jobs => {
             (Kind::BadWorkflow, "the run failed before any job began; its page may say why")

@@ -2,6 +2,7 @@
 
 use curbs::output::words;
 
+use crate::assemble;
 use crate::bundle::{Bundle, Failure};
 use crate::checkout::Checkout;
 use crate::diagnose::{self, fails_the_run, name_of};
@@ -74,8 +75,8 @@ pub fn so_far(found: &Found<'_>, checkout: Option<&Checkout>) -> Bundle {
         for job in listed.iter().filter(|job| fails_the_run(job)) {
             failures.push(Failure { jobs: vec![name_of(job)].into(), ..diagnose::outline(run, job) });
         }
-        if failures.len() == before && run.state == State::Failed {
-            failures.push(Failure { run_id: Some(run.id), ..Failure::new(Kind::Script, &run.name) });
+        if failures.len() == before {
+            failures.extend(assemble::of_whole_run(run, listed.is_empty()));
         }
         jobs.extend(listed);
     }

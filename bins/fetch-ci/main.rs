@@ -18,7 +18,6 @@ mod history;
 mod http;
 mod logs;
 mod model;
-mod obstacle;
 mod out;
 mod places;
 mod providers;

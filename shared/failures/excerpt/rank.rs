@@ -26,16 +26,20 @@ const STRONGEST: f32 = 1.6;
 const ENDING: f32 = 0.6;
 const ENDING_REACH: f32 = 2000.0;
 /// An error counts for this much at the start of a long step, and in full at its end.
-const DISTANT: f32 = 0.7;
+const DISTANT: f32 = 0.8;
 const DISTANT_REACH: f32 = 12_000.0;
 /// What the first error of a step gains: those after it may be only its consequences.
 const FIRST_ERROR: f32 = 1.6;
 /// Later steps often fail only because the first did.
 const LATER_STEP: f32 = 0.7;
 /// What is left to a line outside the failing steps, to a second copy, and to one that the green log has.
-const OUTSIDE_STEP: f32 = 0.12;
-const DUPLICATE: f32 = 0.25;
+const OUTSIDE_STEP: f32 = 0.2;
+const DUPLICATE: f32 = 0.15;
 const IN_GREEN_LOG: f32 = 0.15;
+/// The most that a line outside those steps can get. The cleanup after an error does not explain it.
+const MOST_OUTSIDE_STEP: f32 = 0.25;
+/// What is left to a rule or a row of dots.
+const DECORATION: f32 = 0.3;
 /// A line that the last green log lacks draws in its neighbours, whatever it says.
 const NOT_IN_GREEN_LOG: f32 = 0.4;
 /// What each recurrence of its shape, or of its first words, takes from an error's pull.
@@ -45,7 +49,7 @@ const SAME_OPENING: f32 = 0.02;
 const HEADLINE: f32 = 0.2;
 const IN_A_LIST: f32 = 0.08;
 /// How much a line's length counts against it.
-const LENGTH_PENALTY: f32 = 0.25;
+const LENGTH_PENALTY: f32 = 0.18;
 /// More than any line can earn.
 const RESERVED: f32 = 1000.0;
 /// However small the budget, a line is shown up to this length.
@@ -139,7 +143,7 @@ impl Ranking {
     pub fn excerpt(&self, budget: usize) -> Excerpt {
         let size = |line: &Line| line.number.ilog10() as usize + ": \n".len() + 1 + line.text.len();
         let all_fit = self.lines.iter().map(size).sum::<usize>() <= budget;
-        let width = if all_fit { usize::MAX } else { SHORTEST_CLIP.max(budget / 32) };
+        let width = if all_fit { usize::MAX } else { SHORTEST_CLIP.max(budget / 64) };
         let (mut lines, mut room) = (Vec::new(), budget);
         for Line { number, text } in &self.lines {
             let indent = (text.len() - text.trim_start().len()).min(SHORTEST_CLIP);
@@ -191,7 +195,11 @@ fn worth(lines: &[(usize, &str)], signals: &[Signal], steps: &[Step], green: Opt
     for index in 0..lines.len() {
         let novelty = if is_usual(index) { IN_GREEN_LOG.sqrt() } else { 1.0 };
         let brevity = (lines[index].1.len().min(SHORTEST_CLIP) as f32 + 20.0).powf(-LENGTH_PENALTY);
-        let own = strength_and_damping(signals[index]).1 * novelty * brevity;
+        let substance = if signals::is_decoration(lines[index].1) { DECORATION } else { 1.0 };
+        let own = strength_and_damping(signals[index]).1 * novelty * brevity * substance;
+        if weight[index] <= OUTSIDE_STEP {
+            worth[index] = worth[index].min(MOST_OUTSIDE_STEP);
+        }
         let headline = if same_opening[index] == 0.0 { HEADLINE * anchors[index] } else { 0.0 };
         worth[index] = (worth[index] + ending[index] + headline) * own / (1.0 + IN_A_LIST * same_opening[index].sqrt());
     }
@@ -209,12 +217,12 @@ fn worth(lines: &[(usize, &str)], signals: &[Signal], steps: &[Step], green: Opt
 fn strength_and_damping(signal: Signal) -> (f32, f32) {
     match signal {
         Signal::Error => (1.0, 0.85),
-        Signal::Trouble => (0.5, 0.8),
+        Signal::Trouble => (0.58, 0.8),
         Signal::Detail => (0.35, 1.1),
         Signal::Warning => (0.15, 0.6),
         Signal::Plain => (0.0, 1.0),
         Signal::Passing => (0.0, 0.25),
-        Signal::Routine => (0.0, 0.3),
+        Signal::Routine => (0.0, 0.15),
     }
 }
 

@@ -16,6 +16,9 @@ const ERROR: &str = concat!(
     r"|^ *\d+\) \S|^_{3,} .* _{3,}$|\d:\d+ +error |\bCaused by\b|\bUnhandled\b|\bUncaught\b|^Killed\b",
     r"|\b[1-9]\d* (?:failing|failed|failures?|errors?|problems?|offenses?)\b|[Aa]ssertion.* failed|\.\.Failed$",
     r"|\bfailed (?:on|at|with|to pass)\b|^ *\[-\] |command not found|Error \d+$|CMake Error|What went wrong|exit(?:ed|ing)? (?:with )?(?:exit )?(?:code |status:? )[1-9]|exited with [1-9]",
+    r"|⨯|^ *× |^!{1,3} +\S|^E: |Failure/Error:|^rspec \./|^ *# +Failed test|^(?:npm )?[Ee]rror \S|^[ \t]*Failed\b|\bfailed[.!\]]?$",
+    r"|Exception in thread|\bSIG(?:SEGV|ABRT|KILL|BUS|ILL)\b|DATA RACE|[a-z]Sanitizer:|^[Ww]ould reformat|^Diff in ",
+    r"|^[\w./\\-]+\.\w+ ?(?::\d+:\d+:|\(\d+,\d+\):) (?:[A-Z]|error)",
 );
 
 /// Words of trouble that ordinary output uses too.
@@ -80,7 +83,8 @@ pub(super) fn of(line: &str) -> Signal {
     let [error, trouble, detail, passing, routine, warning, none_failed, some_failed] =
         std::array::from_fn(|index| found.matched(index));
     // A test that passed may have any word in its name.
-    let is_pass = passing && (!error || line.contains(['✓', '✔', '√']) || line.ends_with(" ok"));
+    let is_pass =
+        passing && (!error || line.contains(['✓', '✔', '√']) || line.ends_with(" ok") || line.contains("* SKIPPED"));
     let is_trouble_at_a_place = trouble && detail && !warning && !routine && !line.starts_with([' ', '\t']);
     let strongest_first = [
         (is_pass || (none_failed && !some_failed), Signal::Passing),
@@ -91,6 +95,13 @@ pub(super) fn of(line: &str) -> Signal {
         (detail, Signal::Detail),
     ];
     strongest_first.into_iter().find(|(applies, _)| *applies).map_or(Signal::Plain, |(_, signal)| signal)
+}
+
+/// Whether a line is only a rule, a row of dots or the like. A row of carets points at something.
+pub(super) fn is_decoration(line: &str) -> bool {
+    let line = start_of(line).trim_ascii();
+    let has_a_word = line.iter().filter(|byte| byte.is_ascii_alphabetic()).nth(2).is_some();
+    line.len() > 8 && !has_a_word && !line.contains(&b'^')
 }
 
 pub(super) fn is_error(line: &str) -> bool {
@@ -143,6 +154,9 @@ mod tests {
             ("  ✓ throws TypeError: bad input", Signal::Passing),
             ("test error::tests::fails_on_eof ... ok", Signal::Passing),
             ("   Compiling quick-error v2.0.1", Signal::Routine),
+            ("! Undefined control sequence.", Signal::Error),
+            ("app/cart.py:3:1: E305 expected 2 blank lines", Signal::Error),
+            ("cart_SUITE: *** SKIPPED ***", Signal::Passing),
             ("cc -Werror -c src/error.c", Signal::Plain),
             ("warning: cannot find a licence", Signal::Warning),
         ] {

@@ -102,7 +102,9 @@ pub(super) fn failed(lines: &[(usize, &str)], window: Option<&RangeInclusive<usi
 fn echo_of(verdict: &str, lines: &[(usize, &str)], range: RangeInclusive<usize>) -> usize {
     let start = *range.start();
     let Some(quoted) = verdict.strip_prefix("The command \"") else { return start };
-    let echoes = |text: &str| text.strip_prefix("$ ").is_some_and(|command| quoted.starts_with(command));
+    // The quote has the command's escapes expanded, so only their starts are compared.
+    let starts_alike = |command: &str| command.bytes().zip(quoted.bytes()).take(40).all(|(a, b)| a == b);
+    let echoes = |text: &str| text.strip_prefix("$ ").is_some_and(starts_alike);
     range.rev().find(|&index| echoes(lines[index].1)).unwrap_or(start)
 }
 

@@ -202,3 +202,25 @@ fn one_failed_job_costs_at_most_twenty_requests_with_no_clone() {
     outcome.has("Give a discount\n  M src/cart.py (named in the errors)\n  M README.md");
     assert!(mock.requests() <= 20, "{}", mock.requests());
 }
+
+/// Not a report either: a pass reads every source of evidence, so that the live tier sees those too.
+#[test]
+fn a_green_pull_request_is_checked_against_its_base_branchs_rules() {
+    let mock = Mock::github();
+    let started = json!({ "event": "pull_request", "head_branch": "fix", "run_started_at": "2026-01-02T09:20:00Z" });
+    mock.runs(&[with(mock.run(20, "success"), started)]);
+    mock.json(
+        "/pulls/7",
+        with(mock.pull("fix"), json!({ "state": "open", "mergeable": true, "mergeable_state": "clean" })),
+    );
+    let required = json!({ "enforcement_level": "everyone", "contexts": ["cla"], "checks": [{ "context": "cla" }] });
+    mock.json(
+        "/branches/main",
+        json!({ "commit": { "sha": mock.green }, "protection": { "required_status_checks": required } }),
+    );
+    mock.json("/rules/branches/main", json!([]));
+    let status = json!({ "context": "cla", "state": "success", "updated_at": "2026-01-02T09:20:00Z" });
+    mock.json(&format!("/commits/{}/status", mock.red), json!({ "statuses": [status] }));
+    mock.fetch("--pr 7").expect(0).has("2 runs passed (CI, cla)");
+    assert_eq!([mock.asked("/rules/branches/main"), mock.asked("event=merge_group")], [1, 1]);
+}
