@@ -132,7 +132,7 @@ fn a_branch_whose_head_has_no_run_is_no_pass() {
 fn a_pass_names_what_it_rests_on_and_housekeeping_is_none() {
     let mock = Mock::github();
     let stale = run(&mock, 3, "stale", "schedule", "success");
-    mock.runs(&[stale.clone()]);
+    mock.runs(std::slice::from_ref(&stale));
     mock.fetch("").expect(4).has("no CI tested this commit; all that passed is stale on schedule");
     mock.runs(&[stale, run(&mock, 2, "Lint", "push", "success"), run(&mock, 1, "CI", "push", "success")]);
     status(&mock, "jenkins", "success");
