@@ -42,6 +42,8 @@ mod run;
 mod seeded;
 pub mod state;
 #[doc(hidden)]
+pub mod tasks;
+#[doc(hidden)]
 pub mod text;
 
 pub use error::{Error, Exit};

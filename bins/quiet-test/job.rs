@@ -2,11 +2,15 @@
 
 use std::ops::{Deref, DerefMut};
 use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
 
 use anyhow::Result;
 use curbs::job::{Finish, Follower, Job, Logged, describe, reason};
 use curbs::process::Spawn;
+use curbs::tasks::Step;
 
+use crate::call::Call;
+use crate::runners::path_with_packages;
 use crate::selection::Selection;
 use crate::tally::Tally;
 
@@ -14,6 +18,8 @@ use crate::tally::Tally;
 pub struct TestJob<'a, 'session> {
     pub job: Job<'a, 'session>,
     pub selection: &'a Selection,
+    /// How the project's own task calls the runner. It is empty if there is no such task.
+    pub call: &'a Call,
     pub tally: Tally,
     /// How many faults the tally had when the last program started.
     earlier_faults: usize,
@@ -42,9 +48,41 @@ impl Reader for JustLog {
 }
 
 impl<'a, 'session> TestJob<'a, 'session> {
-    pub fn new(job: Job<'a, 'session>, selection: &'a Selection) -> Self {
-        let tally = Tally::new(job.policy().project().root(), job.dir);
-        Self { job, selection, tally, earlier_faults: 0 }
+    pub fn new(job: Job<'a, 'session>, selection: &'a Selection, call: &'a Call) -> Self {
+        let mut tally = Tally::new(job.policy().project().root(), job.dir);
+        tally.printed = selection.show_output.then(Vec::new);
+        Self { job, selection, call, tally, earlier_faults: 0 }
+    }
+
+    /// A program to run in the suite's folder, with the variables that the task gives the runner.
+    pub fn command(&self, program: &Path) -> Result<Spawn> {
+        Ok(with_variables(self.job.command(program)?, &self.call.variables))
+    }
+
+    /// Runs one of the task's other commands, which counts as a check.
+    pub fn run_step(&mut self, step: &Step) -> Result<()> {
+        let mut job = Job { dir: &step.dir, scratch: self.job.scratch, session: &mut *self.job.session };
+        let spawn = job.command(Path::new("/bin/sh"))?.env("PATH", path_with_packages(&step.dir)?);
+        let spawn = with_variables(spawn, &step.variables).args(["-c", &step.text]);
+        let finish = job.run(spawn, &mut Counting { reader: &mut JustLog, tally: &mut self.tally })?;
+        if let Some(status) = finish.status.filter(|status| !status.success()) {
+            self.tally.failed_check(reason(format!("`{}` {}", step.text, describe(status)), &finish.tail));
+        }
+        Ok(())
+    }
+
+    /// Where the runner is to write its coverage, if that was asked for. Every lcov file there is read.
+    pub fn coverage_dir(&self) -> Option<String> {
+        self.selection.coverage.then(|| self.scratch.join("coverage").display().to_string())
+    }
+
+    /// One of the task's arguments, with a glob expanded as its shell would.
+    pub fn expand_glob(&self, word: &str) -> Result<Vec<String>> {
+        if !word.contains('*') || self.call.text.split_whitespace().all(|unquoted| unquoted != word) {
+            return Ok(vec![word.to_owned()]);
+        }
+        let found = self.command(Path::new("/bin/sh"))?.args(["-c", r#"printf '%s\0' $0"#, word]).capture()?.stdout;
+        Ok(String::from_utf8_lossy(&found).split_terminator('\0').map(String::from).collect())
     }
 
     /// Runs a program, giving each line of its output to `reader` and to the log.
@@ -74,6 +112,10 @@ impl<'a, 'session> TestJob<'a, 'session> {
             self.tally.error(reason(ended, &finish.tail));
         }
     }
+}
+
+fn with_variables(spawn: Spawn, variables: &[(String, String)]) -> Spawn {
+    variables.iter().fold(spawn, |spawn, (name, value)| spawn.env(name, value))
 }
 
 impl<'a, 'session> Deref for TestJob<'a, 'session> {

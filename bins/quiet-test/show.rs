@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use curbs::Exit;
-use curbs::failures::{self, Detail};
+use curbs::failures::Detail;
 use curbs::job::SavedLog;
 use curbs::output::{self, Page};
 use curbs::policy::Policy;
@@ -43,9 +43,7 @@ impl output::Report for Shown {
             Some(test) if self.exit() == Exit::No => {
                 page.line(format!("no failure and no line of the log names {test}"))
             }
-            Some(_) => {
-                failures::render(page, report.failures.iter().map(|failed| &failed.failure), Detail::Full, &whole)
-            }
+            Some(_) => report.render_failures(page, Detail::Full, &whole),
         }
         self.log_lines.render(page, &report.log);
     }

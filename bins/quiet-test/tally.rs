@@ -1,22 +1,32 @@
 //! What one run of one suite came to. Runners fill it in, and judge nothing themselves.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use curbs::failures::{Failure, Frame};
 use curbs::files::without_dots;
 use curbs::output::{sanitize, words};
 
+use crate::coverage::CoveredLines;
 use crate::selection::TestId;
 
 /// How much text of failures is held. Later ones keep only their first line.
 const MAX_DETAIL: usize = 3 << 20;
 const MAX_ERRORS: usize = 500;
+const MAX_SKIP_REASONS: usize = 100;
+/// How much of what the tests printed is held.
+const MAX_PRINTED: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Tally {
     pub passed: usize,
     pub skipped: usize,
+    /// How many tests were skipped for each reason.
+    pub skip_reasons: BTreeMap<String, usize>,
+    /// Tests that failed, as they were marked to.
+    pub expected_failures: usize,
+    /// Tests that were marked to fail, and passed. They count as passed too.
+    pub unexpected_passes: Vec<String>,
     pub failures: Vec<(TestId, Failure)>,
     /// Tests that failed and then passed. They count as passed too.
     pub flaky: Vec<String>,
@@ -30,10 +40,18 @@ pub struct Tally {
     pub running: BTreeSet<String>,
     /// The runner left tests out after a failure.
     pub cut_short: bool,
+    /// We ended the runner, at the deadline or on a signal.
+    pub was_stopped: bool,
     /// The runner succeeded, and left no report to count tests by.
     pub by_exit_status: bool,
     /// The tests that passed, when the caller needs to know.
     pub passed_ids: Option<HashSet<TestId>>,
+    /// Each test that printed something, and what, when the caller wants to see it.
+    pub printed: Option<Vec<(String, String)>>,
+    pub covered: CoveredLines,
+    /// The parts of the suite that the runner passed over.
+    pub not_run: Vec<String>,
+    printed_bytes: usize,
     root: PathBuf,
     dir: PathBuf,
     detail: usize,
@@ -57,7 +75,44 @@ impl Tally {
         }
     }
 
+    pub fn skip(&mut self, reason: &str) {
+        self.skipped += 1;
+        let reason = words::clip(sanitize(reason).trim().lines().next().unwrap_or_default(), 200);
+        if !reason.is_empty() && (self.skip_reasons.len() < MAX_SKIP_REASONS || self.skip_reasons.contains_key(&reason))
+        {
+            *self.skip_reasons.entry(reason).or_default() += 1;
+        }
+    }
+
+    pub fn expected_failure(&mut self, id: impl FnOnce() -> TestId) {
+        self.expected_failures += 1;
+        self.note_pass(id);
+    }
+
+    /// Keeps what a test printed, if that was asked for.
+    pub fn output(&mut self, test: &str, text: &str) {
+        let Some(printed) = self.printed.as_mut().filter(|_| !text.trim().is_empty()) else { return };
+        if self.printed_bytes < MAX_PRINTED {
+            self.printed_bytes += text.len();
+            match printed.last_mut() {
+                Some((last, so_far)) if last == test => so_far.push_str(text),
+                _ => printed.push((test.to_owned(), text.to_owned())),
+            }
+            if self.printed_bytes >= MAX_PRINTED {
+                printed.push(("later tests".into(), "[over 1 MB in all, so not kept]".into()));
+            }
+        }
+    }
+
+    /// Takes back the failures of a test that the runner is about to try again.
+    pub fn withdraw_failure(&mut self, id: &TestId) {
+        if let Some(index) = self.failures.iter().rposition(|(known, _)| known == id) {
+            self.failures.remove(index);
+        }
+    }
+
     pub fn fail(&mut self, id: TestId, failure: Failure) {
+        self.output(&failure.name, &failure.output);
         let mut failure = self.trimmed(failure);
         let file =
             id.path.as_ref().and_then(|path| self.in_project(path)).filter(|file| self.root.join(file).is_file());
@@ -119,13 +174,18 @@ impl Tally {
         self.errors.is_empty() && self.problems.is_empty() && !self.cut_short
     }
 
+    /// Whether the runner got to its end with nothing left over.
+    pub fn ran_to_the_end(&self) -> bool {
+        self.is_complete() && !self.was_stopped && self.running.is_empty()
+    }
+
     /// A runner's path, from the suite's folder.
     pub fn in_suite(&self, path: &str) -> String {
         Path::new(path).strip_prefix(&self.dir).map_or_else(|_| path.to_owned(), |inside| inside.display().to_string())
     }
 
     /// A runner's path from the project's root, or `None` if it leads outside.
-    fn in_project(&self, path: &str) -> Option<String> {
+    pub fn in_project(&self, path: &str) -> Option<String> {
         let plain = without_dots(&self.dir.join(path));
         Some(plain.strip_prefix(&self.root).ok()?.display().to_string())
     }

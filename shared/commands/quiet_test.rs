@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::FromArgMatches;
 
 use super::Row;
-use crate::cli::quiet_test::{self, Cli};
+use crate::cli::quiet_test::{self, CommandLine};
 use crate::policy::Policy;
-use crate::policy::tests::{Word, passthrough};
+use crate::policy::tests::Word;
 
 pub const ROW: Row = Row {
     name: "quiet-test",
@@ -27,10 +27,10 @@ pub const ROW: Row = Row {
 };
 
 fn check_arguments(policy: &Policy, arguments: &[String]) -> Result<()> {
-    ensure!(!arguments.iter().any(|argument| argument == "--"), passthrough("--"));
-    let Cli { run, dir, .. } = Cli::from_arg_matches(&super::parse(ROW.definition(), arguments)?)?;
+    quiet_test::check_flags(arguments.iter().map(String::as_str))?;
+    let CommandLine { run, dir, .. } = CommandLine::from_arg_matches(&super::parse(ROW.definition(), arguments)?)?;
     super::check_dir(policy, dir.dir.as_deref())?;
-    for word in run.tests.iter().chain(&run.filter) {
+    for word in run.tests.iter().chain(&run.filter).chain(&run.marker).chain(&run.tags).chain(&run.test) {
         Word::try_from(word.clone())?;
     }
     // With `-C`, paths start from a folder that this policy is not about.
@@ -48,7 +48,8 @@ mod tests {
     #[test]
     fn nothing_for_the_runner_and_no_path_outside_is_accepted() {
         assert!(takes(&ROW, "tests/test_a.py::test_b -k total"));
-        for line in ["-- a", "--basetemp x", "../other/test_a.py", "-k @file", "-C /"] {
+        assert!(takes(&ROW, "-k a -k b -m slow --tags e2e --lib --coverage -q"));
+        for line in ["-- a", "--basetemp x", "../other/test_a.py", "-k @file", "-short", "-C /"] {
             assert!(!takes(&ROW, line), "{line}");
         }
     }

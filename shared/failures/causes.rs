@@ -1,6 +1,6 @@
 //! Groups failures by cause, and writes them on a page.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::{Failure, Frame};
 use crate::output::{Page, sanitize, words};
@@ -43,6 +43,18 @@ pub fn group<'a>(failures: impl IntoIterator<Item = &'a Failure>) -> Vec<Cause<'
 
 /// Writes failures by cause, while they fit. `more` is the command that shows what is left out.
 pub fn render<'a>(page: &mut Page, failures: impl IntoIterator<Item = &'a Failure>, detail: Detail, more: &str) {
+    render_with_source(page, failures, &BTreeMap::new(), detail, more);
+}
+
+/// As [`render`], with the line of source at each failure's place. `source` has them by `file:line`.
+#[doc(hidden)]
+pub fn render_with_source<'a>(
+    page: &mut Page,
+    failures: impl IntoIterator<Item = &'a Failure>,
+    source: &BTreeMap<String, String>,
+    detail: Detail,
+    more: &str,
+) {
     let causes = group(failures);
     let total: usize = causes.iter().map(|cause| cause.failures.len()).sum();
     let (mut named, mut shortened) = (0, false);
@@ -59,7 +71,8 @@ pub fn render<'a>(page: &mut Page, failures: impl IntoIterator<Item = &'a Failur
             }
             continue;
         }
-        let block = cause.block(detail);
+        let code = cause.place().filter(|_| *seen == 1).and_then(|place| source.get(&place.to_string()));
+        let block = cause.block(code, detail);
         if page.try_line(&block.text) {
             named += block.named;
             shortened |= block.shortened;
@@ -93,18 +106,20 @@ impl<'a> Cause<'a> {
         first.filter(|_| self.failures.iter().all(|failure| failure.frames.first() == first))
     }
 
-    fn block(&self, detail: Detail) -> Block {
+    fn block(&self, code: Option<&String>, detail: Detail) -> Block {
         let count = self.failures.len();
         let named = if detail == Detail::Brief && count > 2 * EXAMPLES { EXAMPLES } else { count };
+        let code = code.map(|code| format!("  > {code}\n")).unwrap_or_default();
         let mut block = Block { named, ..Block::default() };
         if let [failure] = self.failures[..] {
             block.heading("", failure, 0, detail);
+            block.text += &code;
             block.message(self.message, detail);
             block.output(failure, detail);
             return block;
         }
         let place = self.place().map(|place| format!(" at {place}")).unwrap_or_default();
-        block.text += &format!("{count} with one message{place}\n");
+        block.text += &format!("{count} with one message{place}\n{code}");
         block.message(self.message, detail);
         for failure in &self.failures[..named] {
             block.heading("  - ", failure, usize::from(!place.is_empty()), detail);

@@ -10,7 +10,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub use crate::text::Ends;
-pub use causes::{Cause, Detail, group, render};
+pub use causes::{Cause, Detail, group, render, render_with_source};
 
 /// A test that failed, or a file that would not build or load.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,5 +1,7 @@
 //! What all the jobs of one run share: the deadline, the log and the progress line.
 
+use std::collections::HashMap;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -33,6 +35,7 @@ pub struct Session<'a> {
     started: Instant,
     store: Store,
     name: String,
+    in_use: File,
 }
 
 /// What is left of a session once its programs have run.
@@ -42,6 +45,8 @@ pub struct SessionEnd {
     pub name: String,
     /// What went wrong with the log, for the report.
     pub note: Option<String>,
+    /// A lock on the log, which tells other runs not to remove it.
+    _in_use: File,
 }
 
 impl<'a> Session<'a> {
@@ -55,10 +60,16 @@ impl<'a> Session<'a> {
             unconfined.hint("ask the user to run them")
         );
         let store = Store::create(policy.project(), area)?;
-        let name = format!("{PREFIX}{}-{}", Timestamp::now().as_second(), std::process::id());
+        // Runs in separate sandboxes can have the same process id.
+        let name = format!("{PREFIX}{}-{}", Timestamp::now().as_microsecond(), std::process::id());
+        let log = store.create_log(&format!("{name}.log"))?.keep_ends(LOG_HEAD, LOG_TAIL);
+        let in_use = store.open_file(&format!("{name}.log"))?.context("the log is gone")?;
+        // Where files cannot be locked, the tests still run.
+        let _ = in_use.lock();
         Ok(Self {
             policy,
-            log: store.create_log(&format!("{name}.log"))?.keep_ends(LOG_HEAD, LOG_TAIL),
+            log,
+            in_use,
             progress: Progress::start("starting"),
             stopped: None,
             timeout: Duration::from_secs(timeout.unwrap_or(DEFAULT_TIMEOUT).into()),
@@ -66,6 +77,10 @@ impl<'a> Session<'a> {
             store,
             name,
         })
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
     }
 
     /// The log's path from the project's root.
@@ -92,7 +107,7 @@ impl<'a> Session<'a> {
     /// Closes the log.
     pub fn end(self) -> SessionEnd {
         let note = self.log.finish().err().map(|error| format!("the log is incomplete: {error}"));
-        SessionEnd { store: self.store, name: self.name, note }
+        SessionEnd { store: self.store, name: self.name, note, _in_use: self.in_use }
     }
 }
 
@@ -100,7 +115,20 @@ impl SessionEnd {
     /// Saves the run's report beside its log, and removes the files of old runs.
     pub fn save(&self, report: &impl Serialize) -> Result<()> {
         self.store.save(&format!("{}.json", self.name), report)?;
-        self.store.prune(PREFIX, KEPT_FILES)
+        let mut is_kept = HashMap::new();
+        for (index, file) in self.store.entries()?.iter().filter(|file| file.starts_with(PREFIX)).enumerate() {
+            // A run's newest file decides for all of them, since a long run's log is older than its report.
+            let run = file.split('.').next().unwrap_or_default().to_owned();
+            if !*is_kept.entry(run).or_insert_with_key(|run| index < KEPT_FILES || self.is_running(run)) {
+                self.store.remove(file)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_running(&self, run: &str) -> bool {
+        let log = self.store.open_file(&format!("{run}.log")).ok().flatten();
+        log.is_some_and(|log| matches!(log.try_lock_shared(), Err(std::fs::TryLockError::WouldBlock)))
     }
 }
 

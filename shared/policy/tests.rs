@@ -1,5 +1,8 @@
 //! `[tests]`: how quiet-test runs a project, and which arguments may reach a runner.
 
+#[path = "../released/test_runner.rs"]
+mod first_runners;
+
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
 
@@ -11,30 +14,38 @@ use serde::{Deserialize, Serialize};
 
 use super::{PROJECT_FILE, Policy, ProjectLayer, parse_toml};
 use crate::{Error, files};
+#[allow(deprecated)]
+pub use first_runners::Runner;
 
 /// Variables through which a runner takes more arguments, or another program to run.
 const INJECTING_VARIABLES: [&str; 7] =
     ["PYTEST_ADDOPTS", "PYTEST_PLUGINS", "GOFLAGS", "NODE_OPTIONS", "MAVEN_ARGS", "MAKEFLAGS", "MAKEFILES"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
-pub enum Runner {
+pub enum TestRunner {
     Cargo,
     Nextest,
     Pytest,
     Unittest,
+    Tox,
     Go,
     Jest,
     Vitest,
     Node,
+    Bun,
+    Playwright,
     Maven,
     Gradle,
     Npm,
     Make,
+    Just,
+    Mise,
     Custom,
 }
 
-impl fmt::Display for Runner {
+impl fmt::Display for TestRunner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.to_possible_value().ok_or(fmt::Error)?.get_name())
     }
@@ -62,14 +73,16 @@ pub(super) struct Project {
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(try_from = "Runner")]
-struct BuiltIn(Runner);
+#[serde(try_from = "TestRunner")]
+struct BuiltIn(TestRunner);
 
-impl TryFrom<Runner> for BuiltIn {
+impl TryFrom<TestRunner> for BuiltIn {
     type Error = &'static str;
 
-    fn try_from(runner: Runner) -> Result<Self, Self::Error> {
-        (runner != Runner::Custom).then_some(Self(runner)).ok_or("only the user's policy can choose a custom command")
+    fn try_from(runner: TestRunner) -> Result<Self, Self::Error> {
+        (runner != TestRunner::Custom)
+            .then_some(Self(runner))
+            .ok_or("only the user's policy can choose a custom command")
     }
 }
 
@@ -218,10 +231,11 @@ impl Policy {
     }
 
     /// The suites that policy names, which take the place of detection.
-    pub fn declared_suites(&self) -> Result<Vec<(Runner, PathBuf)>> {
+    #[doc(hidden)]
+    pub fn test_suites(&self) -> Result<Vec<(TestRunner, PathBuf)>> {
         let root = self.project.root();
         if self.custom_test_command().is_some() {
-            return Ok(vec![(Runner::Custom, root.to_owned())]);
+            return Ok(vec![(TestRunner::Custom, root.to_owned())]);
         }
         let locate = |suite: &DeclaredSuite| {
             let dir = files::resolve(&root.join(&suite.dir))?;
@@ -235,7 +249,8 @@ impl Policy {
     }
 
     /// The runner that the project chooses over the detected one.
-    pub fn preferred_runner(&self) -> Option<Runner> {
+    #[doc(hidden)]
+    pub fn test_runner(&self) -> Option<TestRunner> {
         self.local.tests.runner.map(|runner| runner.0)
     }
 

@@ -25,6 +25,7 @@ const LAYERS: &[&str] = &[
     "journal",
     "failures",
     "job",
+    "tasks",
     "state",
     "agents",
     "cli",

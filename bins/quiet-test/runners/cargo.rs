@@ -9,7 +9,7 @@ use curbs::failures::Ends;
 use curbs::job::{Logged, reason};
 
 use super::libtest::Batch;
-use super::rust::{self, BuildErrors, Call};
+use super::rust::{self, BuildErrors, CargoCall};
 use super::{Definition, Language, Picks};
 use crate::job::{Reader, TestJob};
 use crate::selection::TestId;
@@ -19,10 +19,19 @@ pub const DEFINITION: Definition = Definition {
     language: Language::Rust,
     detect: |dir| dir.join("Cargo.toml").exists(),
     picks: Some(Picks::PackagesByName),
-    run: |job| rust::calls(job)?.iter().try_for_each(|call| run(job, call)),
+    run: run_all,
 };
 
-pub fn run(job: &mut TestJob<'_, '_>, call: &Call) -> Result<()> {
+fn run_all(job: &mut TestJob<'_, '_>) -> Result<()> {
+    for call in rust::calls(job)? {
+        run(job, &call)?;
+        let lacks_doctests = job.selection.coverage && !call.is_for_doctests() && job.tally.errors.is_empty();
+        call.doctests().filter(|_| lacks_doctests).map_or(Ok(()), |doctests| run(job, &doctests))?;
+    }
+    Ok(())
+}
+
+pub fn run(job: &mut TestJob<'_, '_>, call: &CargoCall) -> Result<()> {
     if job.selection.fail_fast && job.tally.faults() > 0 {
         job.tally.cut_short = true;
         return Ok(());
@@ -32,6 +41,8 @@ pub fn run(job: &mut TestJob<'_, '_>, call: &Call) -> Result<()> {
         .args((!job.selection.fail_fast).then_some("--no-fail-fast"))
         .env("RUST_TEST_NOCAPTURE", "0")
         .args(["--"])
+        .args(&job.call.binary_arguments)
+        .args(job.selection.show_output.then_some("--show-output"))
         .args(&call.filters);
     let mut output = Output::default();
     let finish = job.run(spawn, &mut output)?;
@@ -204,7 +215,7 @@ fn is_cargos_summary(line: &str) -> bool {
 impl UnfinishedBinary {
     /// The tests that were running. The harness names a test only when it ends, but it starts them
     /// in the order of its list, one for each thread.
-    fn running(&self, job: &TestJob<'_, '_>, call: &Call) -> Vec<String> {
+    fn running(&self, job: &TestJob<'_, '_>, call: &CargoCall) -> Vec<String> {
         const DEADLINE: Duration = Duration::from_secs(3);
         let threads = std::env::var("RUST_TEST_THREADS").ok().and_then(|threads| threads.parse().ok());
         let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));

@@ -2,6 +2,7 @@
 //!
 //! A side file cannot be forged by what a test prints, and holds all that happened up to a crash.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::Read;
 
@@ -13,7 +14,7 @@ use curbs::process::Spawn;
 use serde::Deserialize;
 
 use crate::job::{Reader, TestJob};
-use crate::selection::TestId;
+use crate::selection::{TestId, WILDCARD};
 use crate::tally::Tally;
 
 /// How coverage tools say that a threshold was missed. Beside a failed test, no status would tell.
@@ -26,6 +27,16 @@ enum Kind {
     Pass,
     /// It passed when the runner tried it again.
     Flaky,
+    /// It failed, as it was marked to.
+    ExpectedFailure,
+    /// It was marked to fail, and passed.
+    UnexpectedPass,
+    /// A test that holds others passed. Only those others are counted.
+    GroupPass,
+    /// The runner is about to try it again, so its failures so far do not count.
+    Retry,
+    /// It printed something.
+    Output,
     Skip,
     /// It was skipped, or a filter left it out: the runner does not say which.
     Deselect,
@@ -37,6 +48,8 @@ enum Kind {
     Problem,
     /// Some tests did not run.
     Unfinished,
+    /// Some tests did not run because another failed.
+    CutShort,
     /// The final results of a file follow, in place of its early ones.
     Settle,
     /// The test, or all in the file, is no longer running.
@@ -49,6 +62,8 @@ struct Event {
     event: Kind,
     file: Option<String>,
     name: Option<String>,
+    /// The project or environment that it ran in, where a runner has several.
+    project: Option<String>,
     #[serde(default)]
     text: String,
     #[serde(default)]
@@ -74,15 +89,28 @@ struct State {
 }
 
 /// Runs a runner that has been given one of our reporters, and says whether its report is whole.
-pub fn run(job: &mut TestJob<'_, '_>, spawn: Spawn) -> Result<(Finish, bool)> {
+/// With `reporter_picks`, it is for the reporter to leave out the tests that were not asked for.
+pub fn run(job: &mut TestJob<'_, '_>, spawn: Spawn, reporter_picks: bool) -> Result<(Finish, bool)> {
+    let selection = job.selection;
+    let request = serde_json::json!({
+        "folder": job.dir.to_string_lossy(),
+        "tests": if reporter_picks { &selection.tests[..] } else { &[] },
+        "wildcard": WILDCARD,
+        "filters": Vec::from_iter(selection.filters.iter().map(|filter| &**filter)),
+        "fail_fast": selection.fail_fast,
+        "show_output": selection.show_output,
+        "update_snapshots": selection.update_snapshots,
+        "coverage": job.coverage_dir(),
+    });
+    job.write_scratch("request.json", &request.to_string())?;
     let file = File::open(job.write_scratch("events.jsonl", "")?)?;
     let state = State { fail_fast: job.selection.fail_fast, picks: job.selection.picks(), ..State::default() };
     let mut events = Events { file, lines: Lines::new(1 << 20), state };
     let finish = job.run(spawn, &mut events)?;
     let mut state = events.state;
+    let failed: HashSet<_> = job.tally.failures.iter().map(|(id, _)| id.clone()).collect();
     for event in std::mem::take(&mut state.early) {
-        let id = event.id(&job.tally);
-        if job.tally.failures.iter().all(|(known, _)| *known != id) {
+        if !failed.contains(&event.id(&job.tally)) {
             state.apply(Event { early: false, ..event }, &mut job.tally);
         }
     }
@@ -137,40 +165,65 @@ impl Reader for Events {
 
 impl Event {
     fn id(&self, tally: &Tally) -> TestId {
-        TestId::at(self.file.as_deref().map(|file| tally.in_suite(file)).as_deref(), self.name.as_deref())
+        TestId {
+            path: self.file.as_deref().map(|file| tally.in_suite(file)),
+            unit: self.project.clone(),
+            name: self.name.clone(),
+        }
+    }
+
+    /// `text`, followed by the event's project.
+    fn with_project(&self, text: &str) -> String {
+        self.project.as_ref().map_or_else(|| text.to_owned(), |project| format!("{text} [{project}]"))
+    }
+
+    fn title(&self, id: &TestId) -> String {
+        self.with_project(id.name.as_ref().or(id.path.as_ref()).map_or("outside any test", String::as_str))
     }
 
     fn failure(&self, id: &TestId) -> Failure {
-        let name = id.name.clone().or_else(|| id.path.clone()).unwrap_or_else(|| "outside any test".into());
-        Failure { output: self.output.clone(), ..Failure::parse(name, &self.text) }
+        Failure { output: self.output.clone(), ..Failure::parse(self.title(id), &self.text) }
     }
 }
 
 impl State {
     fn apply(&mut self, event: Event, tally: &mut Tally) {
         let id = event.id(tally);
-        let label = id.qualified();
-        if matches!(event.event, Kind::Pass | Kind::Flaky | Kind::Skip | Kind::Fail) {
+        let label = if id.path.is_none() && id.name.is_none() { String::new() } else { id.qualified() };
+        let has_passed = matches!(event.event, Kind::Pass | Kind::Flaky | Kind::ExpectedFailure | Kind::UnexpectedPass);
+        if has_passed || matches!(event.event, Kind::Skip | Kind::Fail) {
             tally.running.remove(&label);
+        }
+        if (has_passed || event.event == Kind::Output) && !event.early && !event.output.is_empty() {
+            tally.output(&event.title(&id), &event.output);
         }
         match event.event {
             _ if event.early => self.early.push(event),
             Kind::Start => drop(tally.running.insert(label)),
             Kind::Pass => tally.pass(|| id),
             Kind::Flaky => {
-                tally.flaky.push(label);
+                tally.flaky.push(event.with_project(&label));
                 tally.pass(|| id);
             }
-
+            Kind::ExpectedFailure => tally.expected_failure(|| id),
+            Kind::UnexpectedPass => {
+                let reason = if event.text.is_empty() { String::new() } else { format!(" ({})", event.text) };
+                tally.unexpected_passes.push(event.with_project(&label) + &reason);
+                tally.pass(|| id);
+            }
+            Kind::GroupPass => tally.note_pass(|| id),
+            Kind::Retry => tally.withdraw_failure(&id),
+            Kind::Output => {}
             Kind::Deselect => tally.skipped += usize::from(!self.picks),
-            Kind::Skip => tally.skipped += 1,
+            Kind::Skip => tally.skip(&event.text),
             Kind::Fail => tally.fail(id.clone(), event.failure(&id)),
             Kind::FailAgain => tally.fail_again(id.clone(), event.failure(&id)),
             Kind::Error => tally.error(event.failure(&id)),
+            Kind::CutShort => tally.cut_short = true,
             Kind::Unfinished if self.fail_fast && tally.faults() > 0 => tally.cut_short = true,
             Kind::Problem | Kind::Unfinished if label.is_empty() => tally.problem(event.text),
             Kind::Problem | Kind::Unfinished => tally.problem(format!("{label}: {}", event.text)),
-            Kind::Settle => self.early.retain(|early| early.file != event.file),
+            Kind::Settle => self.early.retain(|early| (&early.file, &early.project) != (&event.file, &event.project)),
             Kind::Leave => tally.running.retain(|name| *name != label && !name.starts_with(&format!("{label}::"))),
             Kind::End => self.ended = true,
         }

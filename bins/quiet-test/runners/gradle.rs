@@ -6,8 +6,8 @@ use anyhow::Result;
 use curbs::job::{Logged, reason};
 
 use super::jvm::{self, CompileErrors, UNREPORTED};
-use super::reports::Reports;
-use super::{Definition, Language, Picks};
+use super::reports::{Reports, Retries};
+use super::{Definition, Language, Picks, read};
 use crate::job::{Reader, TestJob};
 use crate::selection::plain_name;
 use crate::tally::Tally;
@@ -46,7 +46,10 @@ fn run(job: &mut TestJob<'_, '_>) -> Result<()> {
     }
     let mut output = Output::default();
     let finish = job.run(spawn, &mut output)?;
-    reports.read_fresh(job, |_| true);
+    // Only its retry plugin tries a test again. Otherwise, parameterised tests often share a name.
+    let mut build_files = ["build.gradle", "build.gradle.kts"].iter().map(|name| read(&job.dir.join(name)));
+    let retries = if build_files.any(|text| text.contains("maxRetries")) { Retries::Always } else { Retries::Never };
+    reports.read_fresh(job, |_| true, retries);
     job.tally.cut_short |= selection.fail_fast && !job.tally.failures.is_empty();
     if finish.status.is_none() {
         // Gradle writes its reports only when a task ends.

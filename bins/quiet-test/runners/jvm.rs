@@ -1,12 +1,13 @@
 //! What Maven and Gradle share: naming tests, and reading the compiler's errors.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use curbs::failures::{Failure, Frame};
 use curbs::job::reason;
 use regex::Regex;
 
-use crate::selection::Selection;
+use crate::selection::{Selection, WILDCARD};
 use crate::tally::Tally;
 
 /// We tell a build to succeed in spite of failed tests, so its word for them must agree with its reports.
@@ -14,8 +15,10 @@ pub const UNREPORTED: &str = "the build says that tests failed, but no JUnit fil
 
 /// A selection as patterns of a class and perhaps a method, which is how JVM tools pick tests.
 pub fn patterns(selection: &Selection) -> Vec<(String, Option<String>)> {
-    let by_filter =
-        selection.filter.iter().flat_map(|name| [(format!("*{name}*"), None), ("*".into(), Some(format!("*{name}*")))]);
+    let by_filter = selection
+        .filters
+        .iter()
+        .flat_map(|name| [(format!("*{name}*"), None), ("*".into(), Some(format!("*{name}*")))]);
     let by_id = selection.tests.iter().map(|test| {
         let name = test.name.as_deref().unwrap_or_default();
         let (class, method) = match (&test.unit, &test.path) {
@@ -31,9 +34,13 @@ pub fn patterns(selection: &Selection) -> Vec<(String, Option<String>)> {
         (class, method.map(String::from))
     });
     // The launchers are shell scripts, and the tools give meaning to most punctuation.
-    let plain = |text: String| text.replace(|c: char| !c.is_alphanumeric() && !"._".contains(c), "*");
+    let plain =
+        |text: String| text.replace(WILDCARD, "*").replace(|c: char| !c.is_alphanumeric() && !"._".contains(c), "*");
     let patterns: Vec<_> = if selection.tests.is_empty() { by_filter.collect() } else { by_id.collect() };
-    patterns.into_iter().map(|(class, method)| (plain(class), method.map(plain))).collect()
+    let plain_pair = |(class, method): (String, Option<String>)| {
+        (plain(class), method.filter(|_| !selection.has_too_many_names()).map(plain))
+    };
+    Vec::from_iter(patterns.into_iter().map(plain_pair).collect::<BTreeSet<_>>())
 }
 
 /// `shop.CartTest` for its source file, and `shop.*` for its folder.

@@ -26,6 +26,7 @@ pub struct Batch {
     pub ended: HashSet<String>,
     passed: Vec<String>,
     failed: Vec<String>,
+    skip_reasons: Vec<String>,
     /// With one thread, a test is named before it runs.
     pub begun: Option<String>,
     outputs: HashMap<String, String>,
@@ -69,6 +70,12 @@ impl Batch {
         // A line so long that it may have been cut can have lost any number of names.
         let names = if line.len() > MAX_LINE / 2 { self.planned } else { line.matches(" ...").count() };
         self.named = self.named.saturating_add(names);
+        // With `--show-output`, this line comes before what the passed tests printed, and again after it.
+        let is_printing_a_pass = |(name, _): &(String, Ends)| self.passed.contains(name);
+        if line == "successes:" && self.printing.as_ref().is_none_or(is_printing_a_pass) {
+            self.close_output();
+            return true;
+        }
         let was_listing = self.list(line);
         if let Some(name) = line.strip_prefix("---- ").and_then(|rest| rest.strip_suffix(" stdout ----"))
             && (self.ended.contains(name)
@@ -92,7 +99,14 @@ impl Batch {
         let Counts { passed, skipped, failed } =
             self.result.unwrap_or(Counts { passed: self.passed.len(), skipped: 0, failed: self.failed });
         (tally.passed, tally.skipped) = (tally.passed + passed, tally.skipped + skipped);
-        self.passed.iter().for_each(|name| tally.note_pass(|| id(name)));
+        for name in &self.passed {
+            tally.note_pass(|| id(name));
+            tally.output(name, self.outputs.get(name).map_or("", String::as_str));
+        }
+        for reason in self.skip_reasons.iter().take(skipped) {
+            tally.skipped -= 1;
+            tally.skip(reason);
+        }
         for name in failed {
             let output =
                 self.outputs.get(&name).map_or("failed; its binary ended before it gave the details", String::as_str);
@@ -117,7 +131,7 @@ impl Batch {
             match outcome {
                 "ok" => self.passed.push(name.clone()),
                 "FAILED" => self.failed.push(name.clone()),
-                _ => {}
+                _ => self.skip_reasons.extend(outcome.strip_prefix("ignored, ").map(String::from)),
             }
             self.ended.insert(name);
             return true;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use curbs::job::Logged;
 
 use super::jvm::{self, CompileErrors, UNREPORTED};
-use super::reports::Reports;
+use super::reports::{Reports, Retries};
 use super::{Definition, Language, Picks};
 use crate::job::{Reader, TestJob};
 use crate::tally::Tally;
@@ -61,7 +61,7 @@ fn run(job: &mut TestJob<'_, '_>) -> Result<()> {
     }
     let mut output = Output::default();
     let finish = job.run(spawn, &mut output)?;
-    reports.read_fresh(job, |_| true);
+    reports.read_fresh(job, |_| true, Retries::Never);
     job.tally.cut_short |= output.skipped_a_module || (selection.fail_fast && !job.tally.failures.is_empty());
     if finish.status.is_some() && output.has_crashed {
         job.tally.problem("the JVM that ran the tests ended before they did");

@@ -1,5 +1,6 @@
 //! The runners. Each is one file with a [`Definition`], named in [`definition`].
 
+mod bun;
 mod cargo;
 mod events;
 mod go;
@@ -12,12 +13,13 @@ mod maven;
 mod monorepo;
 mod nextest;
 mod node;
-mod package;
+mod playwright;
 mod pytest;
 mod python;
 mod reports;
 mod rust;
 mod script;
+mod tox;
 mod unittest;
 mod vitest;
 
@@ -25,16 +27,25 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use curbs::files;
-use curbs::policy::tests::Runner;
+use curbs::policy::tests::TestRunner;
+use curbs::tasks::{Tool, read};
 
+use crate::call::Script;
 use crate::job::TestJob;
-pub use go::is_test_name as is_go_test;
+use crate::suites::Suite;
+pub use go::{is_test_name as is_go_test, tags_of as go_tags};
+pub use monorepo::workspace_members;
+pub use playwright::{folder_of as playwright_folder, is_configured as has_playwright};
+pub use python::PYTEST_CONFIGS;
+pub use tox::does_more as tox_does_more;
 
 /// Of the runners for one language, the first that detects a folder has it.
-pub const BY_PRECEDENCE: [Runner; 12] = {
-    use Runner::*;
-    [Nextest, Cargo, Unittest, Pytest, Go, Vitest, Jest, Node, Npm, Maven, Gradle, Make]
+pub const BY_PRECEDENCE: [TestRunner; 17] = {
+    use TestRunner::*;
+    [
+        Nextest, Cargo, Tox, Unittest, Pytest, Go, Vitest, Jest, Node, Bun, Playwright, Npm, Maven, Gradle, Make, Just,
+        Mise,
+    ]
 };
 
 pub struct Definition {
@@ -56,21 +67,56 @@ pub enum Picks {
     PackagesAsFolders(fn(&Path, &str) -> Option<PathBuf>),
 }
 
-pub fn definition(runner: Runner) -> Definition {
+pub fn definition(runner: TestRunner) -> Definition {
     match runner {
-        Runner::Cargo => cargo::DEFINITION,
-        Runner::Nextest => nextest::DEFINITION,
-        Runner::Pytest => pytest::DEFINITION,
-        Runner::Unittest => unittest::DEFINITION,
-        Runner::Go => go::DEFINITION,
-        Runner::Jest => jest::DEFINITION,
-        Runner::Vitest => vitest::DEFINITION,
-        Runner::Node => node::DEFINITION,
-        Runner::Maven => maven::DEFINITION,
-        Runner::Gradle => gradle::DEFINITION,
-        Runner::Npm => script::NPM,
-        Runner::Make => script::MAKE,
-        Runner::Custom => script::CUSTOM,
+        TestRunner::Cargo => cargo::DEFINITION,
+        TestRunner::Nextest => nextest::DEFINITION,
+        TestRunner::Pytest => pytest::DEFINITION,
+        TestRunner::Unittest => unittest::DEFINITION,
+        TestRunner::Tox => tox::DEFINITION,
+        TestRunner::Go => go::DEFINITION,
+        TestRunner::Jest => jest::DEFINITION,
+        TestRunner::Vitest => vitest::DEFINITION,
+        TestRunner::Node => node::DEFINITION,
+        TestRunner::Bun => bun::DEFINITION,
+        TestRunner::Playwright => playwright::DEFINITION,
+        TestRunner::Maven => maven::DEFINITION,
+        TestRunner::Gradle => gradle::DEFINITION,
+        TestRunner::Npm => script::NPM,
+        TestRunner::Make => script::MAKE,
+        TestRunner::Just => script::JUST,
+        TestRunner::Mise => script::MISE,
+        TestRunner::Custom => script::CUSTOM,
+    }
+}
+
+/// The runner that runs a tool's `test` task whole.
+pub fn task_runner(tool: Tool) -> TestRunner {
+    match tool {
+        Tool::Make => TestRunner::Make,
+        Tool::Just => TestRunner::Just,
+        Tool::Mise => TestRunner::Mise,
+        Tool::Package => TestRunner::Npm,
+    }
+}
+
+pub fn task_tool(runner: TestRunner) -> Option<Tool> {
+    [Tool::Make, Tool::Just, Tool::Mise, Tool::Package].into_iter().find(|tool| task_runner(*tool) == runner)
+}
+
+/// Whether we give the runner its arguments, and can so ask it for coverage or new snapshots.
+pub fn takes_run_options(runner: TestRunner) -> bool {
+    let Definition { language, picks, .. } = definition(runner);
+    picks.is_some() && language != Language::Jvm
+}
+
+/// How the project calls a suite's runner, and what it runs before and after.
+pub fn script_of(root: &Path, suite: &Suite) -> Script {
+    match &suite.source {
+        Some((_, script)) if suite.task.is_some() => script.clone(),
+        _ => javascript::script(&root.join(&suite.dir))
+            .filter(|script| script.call.runner == Some(suite.runner))
+            .unwrap_or_default(),
     }
 }
 
@@ -112,9 +158,12 @@ pub fn covers(language: Language, outer: &Path, inner: &Path) -> bool {
 
 /// Whether `chosen` runs every test that `detected` would. unittest passes over pytest's plain
 /// functions, and a script may do anything.
-pub fn can_stand_in(chosen: Runner, detected: Runner) -> bool {
+pub fn can_stand_in(chosen: TestRunner, detected: TestRunner) -> bool {
     match detected {
-        Runner::Pytest | Runner::Npm | Runner::Custom => chosen == detected,
+        _ if chosen == detected => true,
+        TestRunner::Pytest => chosen == TestRunner::Tox,
+        TestRunner::Tox | TestRunner::Npm | TestRunner::Playwright => false,
+        _ if chosen == TestRunner::Playwright || definition(detected).language == Language::Any => false,
         _ => definition(chosen).language == definition(detected).language,
     }
 }
@@ -125,13 +174,13 @@ fn path_with(folders: impl IntoIterator<Item = PathBuf>) -> Result<OsString> {
     Ok(std::env::join_paths(folders.into_iter().chain(std::env::split_paths(&inherited)))?)
 }
 
-/// A project's small text file, or nothing if it cannot be read. The runner will say why.
-fn read(path: &Path) -> String {
-    files::read_text(path, 4 << 20).ok().flatten().unwrap_or_default()
+/// Our `PATH`, with the programs of the JavaScript packages that are installed for `dir` in front.
+pub fn path_with_packages(dir: &Path) -> Result<OsString> {
+    path_with(dir.ancestors().map(|dir| dir.join("node_modules/.bin")).filter(|bin| bin.is_dir()))
 }
 
 /// The names of the files in a folder, sorted.
-fn file_names(dir: &Path) -> Vec<String> {
+pub fn file_names(dir: &Path) -> Vec<String> {
     let files = dir
         .read_dir()
         .into_iter()

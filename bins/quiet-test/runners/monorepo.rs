@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use globset::Glob;
+use curbs::policy::tests::TestRunner;
+use curbs::tasks::package::{self, manifest};
+use globset::{Glob, GlobBuilder};
 use regex::Regex;
 
-use super::package::{RUNNERS, Script, manifest, test_script};
 use super::{file_names, javascript, read};
 use crate::suites::folders;
 
@@ -27,15 +28,67 @@ pub fn locate_package(dir: &Path, name: &str) -> Option<PathBuf> {
 /// A runner at the top finds the tests of the packages that use it too, unless it is told to look
 /// elsewhere. In doubt a package with a script of its own is run besides: twice beats never.
 pub fn covers(outer: &Path, inner: &Path) -> bool {
-    let shared = || RUNNERS.into_iter().find(|tool| javascript::uses(outer, tool) && javascript::uses(inner, tool));
+    let runners = [TestRunner::Jest, TestRunner::Vitest, TestRunner::Node, TestRunner::Bun];
+    let shared = || runners.into_iter().find(|&tool| javascript::uses(outer, tool) && javascript::uses(inner, tool));
     let package = inner.strip_prefix(outer).unwrap_or(inner);
-    test_script(inner).is_none()
-        || shared().is_some_and(|tool| script_reaches(outer, package) && config_reaches(outer, tool, package))
+    package::script(inner, "test").is_none()
+        || (tests_every_package(outer) && workspace_members(outer).iter().any(|member| member == inner))
+        || shared()
+            .is_some_and(|tool| script_reaches(outer, package) && config_reaches(outer, &tool.to_string(), package))
+}
+
+/// Whether the test script has a command such as `pnpm -r test`.
+fn tests_every_package(dir: &Path) -> bool {
+    package::script(dir, "test").unwrap_or_default().split(['&', ';', '|']).any(|command| {
+        let words: Vec<_> = command.split_whitespace().collect();
+        package::runs_in_every_package(&words) && words.contains(&"test") && !command.contains("--filter")
+    })
+}
+
+/// The folders of a workspace's packages. Where nothing lists them, they are those at most two levels down.
+pub fn workspace_members(dir: &Path) -> Vec<PathBuf> {
+    const MAX_DEPTH: usize = 4;
+    let (manifest, for_pnpm) = (manifest(dir), read(&dir.join("pnpm-workspace.yaml")));
+    let listed = manifest["workspaces"].as_array().or(manifest["workspaces"]["packages"].as_array());
+    let mut patterns: Vec<_> = listed.into_iter().flatten().filter_map(|pattern| pattern.as_str()).collect();
+    let pnpm_lines = for_pnpm.lines().skip_while(|line| !line.starts_with("packages:")).skip(1);
+    let pnpm_items = pnpm_lines
+        .take_while(|line| !line.starts_with(char::is_alphabetic))
+        .filter_map(|line| line.trim().strip_prefix("- "));
+    patterns.extend(
+        pnpm_items.filter_map(|item| item.split(" #").next()).map(|item| item.trim().trim_matches(['"', '\''])),
+    );
+    if patterns.is_empty() {
+        patterns = vec!["*", "*/*"];
+    }
+    let matcher = |pattern: &&str| {
+        let glob = pattern.trim_start_matches('!').trim_start_matches("./").trim_end_matches('/');
+        Some((pattern.starts_with('!'), GlobBuilder::new(glob).literal_separator(true).build().ok()?.compile_matcher()))
+    };
+    let matchers: Vec<_> = patterns.iter().filter_map(matcher).collect();
+    let (mut members, mut pending) = (Vec::new(), vec![PathBuf::new()]);
+    while let Some(folder) = pending.pop() {
+        for entry in dir.join(&folder).read_dir().into_iter().flatten().flatten() {
+            let (name, path) = (entry.file_name().to_string_lossy().into_owned(), folder.join(entry.file_name()));
+            if !entry.file_type().is_ok_and(|kind| kind.is_dir()) || name.starts_with('.') || name == "node_modules" {
+                continue;
+            }
+            let last_match = matchers.iter().rfind(|(_, matcher)| matcher.is_match(&path));
+            if last_match.is_some_and(|(excludes, _)| !excludes) && dir.join(&path).join("package.json").exists() {
+                members.push(dir.join(&path));
+            }
+            if path.iter().count() < MAX_DEPTH && patterns.iter().any(|pattern| leads_to(pattern, &path)) {
+                pending.push(path);
+            }
+        }
+    }
+    members.sort();
+    members
 }
 
 fn script_reaches(dir: &Path, package: &Path) -> bool {
-    let call = Script::of(dir).unwrap_or_default().call;
-    let tests: Vec<_> = call.tests(dir).map(|index| &call.arguments[index]).collect();
+    let call = javascript::script(dir).unwrap_or_default().call;
+    let tests: Vec<_> = javascript::test_arguments(&call, dir).map(|index| &call.arguments[index]).collect();
     tests.is_empty() || tests.iter().any(|test| leads_to(test, package))
 }
 

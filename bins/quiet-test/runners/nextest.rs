@@ -8,7 +8,7 @@ use curbs::failures::junit::{self, Case, Outcome};
 use curbs::job::Logged;
 use curbs::process;
 
-use super::rust::{self, BuildErrors, Call};
+use super::rust::{self, BuildErrors, CargoCall};
 use super::{Definition, Language, Picks, cargo};
 use crate::job::{Reader, TestJob};
 use crate::selection::TestId;
@@ -27,26 +27,29 @@ fn detect(dir: &Path) -> bool {
 }
 
 fn run(job: &mut TestJob<'_, '_>) -> Result<()> {
-    for mut call in rust::calls(job)? {
+    for call in rust::calls(job)? {
         if !call.is_for_doctests() {
             run_binaries(job, &call)?;
         }
-        if (call.targets.is_empty() || call.is_for_doctests()) && job.tally.errors.is_empty() {
-            call.targets = vec!["--doc".into()];
-            cargo::run(job, &call)?;
+        // A task that calls nextest decides for itself whether to run doctests.
+        let wants_doctests = job.call.runner.is_none() || call.is_for_doctests();
+        if let Some(doctests) = call.doctests().filter(|_| wants_doctests && job.tally.errors.is_empty()) {
+            cargo::run(job, &doctests)?;
         }
     }
     Ok(())
 }
 
-fn run_binaries(job: &mut TestJob<'_, '_>, call: &Call) -> Result<()> {
+fn run_binaries(job: &mut TestJob<'_, '_>, call: &CargoCall) -> Result<()> {
     let report = job.write_scratch("junit.xml", "")?;
-    let settings = format!("[profile.{PROFILE}.junit]\npath = {}\n", serde_json::to_string(&report)?);
+    let (path, keeps_output) = (serde_json::to_string(&report)?, job.selection.show_output);
+    let settings = format!("[profile.{PROFILE}.junit]\npath = {path}\nstore-success-output = {keeps_output}\n");
     let spawn = call
         .command(job, &["nextest", "run", &format!("--profile={PROFILE}"), "--no-tests=pass", "--status-level=pass"])?
         .args([format!("--tool-config-file=curbs:{}", job.write_scratch("nextest.toml", &settings)?)])
         .args(["--failure-output=never", "--success-output=never"])
         .args([if job.selection.fail_fast { "--fail-fast" } else { "--no-fail-fast" }, "--"])
+        .args(&job.call.binary_arguments)
         .args(&call.filters);
     let mut output = Output::default();
     let finish = job.run(spawn, &mut output)?;
@@ -79,7 +82,14 @@ fn run_binaries(job: &mut TestJob<'_, '_>, call: &Call) -> Result<()> {
 fn record(case: &Case, was_stopped: bool, tally: &mut Tally) {
     let id = TestId::within(&case.class, Some(&case.name));
     match case.outcome {
-        Outcome::Passed => tally.pass(|| id),
+        Outcome::Passed => {
+            let is_harness =
+                |line: &&str| line.is_empty() || *line == "running 1 test" || line.starts_with("test result: ");
+            let own = case.output.lines().filter(|line| !is_harness(line));
+            let text = own.collect::<Vec<_>>().join("\n").replace(&format!("test {} ... ok", case.name), "");
+            tally.output(&case.name, &text);
+            tally.pass(|| id);
+        }
         Outcome::Flaky => {
             tally.flaky.push(case.name.clone());
             tally.pass(|| id);

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use curbs::policy::tests::TestRunner;
+use curbs::tasks::package;
 
-use super::{Definition, Language, Picks, file_names, javascript, monorepo, package, read};
+use super::{Definition, Language, Picks, file_names, javascript, monorepo, read};
 use crate::job::TestJob;
 use crate::selection::escape_pattern;
 use crate::suites::folders;
@@ -22,8 +24,8 @@ fn detect(dir: &Path) -> bool {
             [dir.to_owned(), dir.join("test"), dir.join("tests")].into_iter().flat_map(|dir| test_files(&dir, 0));
         files.take(5).any(|file| read(&file).contains("node:test"))
     };
-    let has_no_script = || dir.join("package.json").exists() && package::test_script(dir).is_none();
-    javascript::uses(dir, "node") || (has_no_script() && imports_it())
+    let has_no_script = || dir.join("package.json").exists() && package::script(dir, "test").is_none();
+    javascript::uses(dir, TestRunner::Node) || (has_no_script() && imports_it())
 }
 
 /// The files that node takes for tests. Only some of its versions accept a folder.
@@ -51,17 +53,19 @@ fn run(job: &mut TestJob<'_, '_>) -> Result<()> {
     }
     // A subtest runs only if its parent does.
     let outermost = |name: &str| format!("^{}$", escape_pattern(name.split(" > ").next().unwrap_or(name)));
-    let patterns =
-        selection.filter.as_deref().map(escape_pattern).into_iter().chain(selection.names().into_iter().map(outermost));
-    javascript::run(job, "node", |spawn, own_arguments| {
-        spawn
-            .args(["--test", &format!("--require={preload}")])
-            .args(["spec", &reporter].map(|name| format!("--test-reporter={name}")))
-            .args(["--test-reporter-destination=stdout"; 2])
-            .args(patterns.map(|pattern| format!("--test-name-pattern={pattern}")))
-            .args(without_reporters(own_arguments))
-            .args(files)
-    })
+    let patterns = selection.filter_pattern().into_iter().chain(selection.names().into_iter().map(outermost));
+    let mut spawn = javascript::command(job, "node")?
+        .args(["--test", &format!("--require={preload}")])
+        .args(["spec", &reporter].map(|name| format!("--test-reporter={name}")))
+        .args(["--test-reporter-destination=stdout"; 2])
+        .args(selection.update_snapshots.then_some("--test-update-snapshots"))
+        .args(patterns.map(|pattern| format!("--test-name-pattern={pattern}")));
+    if let Some(dir) = job.coverage_dir() {
+        let destination = format!("--test-reporter-destination={dir}/lcov.info");
+        spawn = spawn.args(["--experimental-test-coverage", "--test-reporter=lcov", &destination]);
+    }
+    let spawn = spawn.args(without_reporters(javascript::script_arguments(job)?)).args(files);
+    javascript::run(job, "node", spawn)
 }
 
 /// Node wants as many destinations as reporters, which a script that names one alone would upset.

@@ -11,6 +11,8 @@ use crate::suites::folders;
 
 const PROJECT_FILES: [&str; 6] =
     ["pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "requirements.txt", "requirements-dev.txt"];
+/// The files in which pytest may have settings.
+pub const PYTEST_CONFIGS: [&str; 5] = ["pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini", "pytest.toml"];
 const PYTEST_FILES: [&str; 5] = ["pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "conftest.py"];
 /// Enough files to tell which framework a project uses.
 const SAMPLE: usize = 20;
@@ -64,7 +66,7 @@ pub fn collects_from(outer: &Path, inner: &Path) -> bool {
         return false;
     }
     let is_narrowed = || {
-        let configs = ["pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini"].map(|name| read(&outer.join(name)));
+        let configs = PYTEST_CONFIGS.map(|name| read(&outer.join(name)));
         let lists = configs.iter().filter_map(|config| config.split_once("testpaths")).map(|(_, rest)| rest);
         !mentions_pytest(outer)
             || lists.into_iter().any(|list| !list.split([']', '=']).nth(1).unwrap_or_default().contains(top))
@@ -82,8 +84,12 @@ pub fn write_reporter(job: &TestJob<'_, '_>, name: &str, reporter: &str) -> Resu
     job.write_scratch(name, reporter)
 }
 
-/// The project's Python: its virtualenv, then uv or Poetry, then the one on `PATH` that has `tool`.
+/// The project's Python: the one that its task names, its virtualenv, then uv or Poetry, then the one on `PATH` that has `tool`.
 pub fn interpreter(job: &TestJob<'_, '_>, tool: Option<&str>) -> Result<Spawn> {
+    if let [program, arguments @ ..] = &job.call.launcher[..] {
+        let program = if program.contains('/') { job.dir.join(program) } else { job.find(program)? };
+        return Ok(job.command(&program)?.args(arguments));
+    }
     if let Some(python) = [".venv", "venv", "env"].iter().find_map(|venv| job.find_above(&format!("{venv}/bin/python")))
     {
         // Tests that run the project's console scripts expect the environment to be active.

@@ -1,6 +1,6 @@
 //! Reads the JUnit files that a build tool writes during a run. Older ones are never believed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -32,6 +32,25 @@ pub struct Reports {
 
 type Stamp = (u64, i64, i64);
 
+/// What it means when a report has a failed case, and later a passed one of the same name.
+/// Tools that retry write that, but so do two tests that only share a name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Retries {
+    Never,
+    Always,
+    /// With whether the command succeeded. If it failed, some failure must be left to explain that.
+    IfStatusAgrees(bool),
+}
+
+/// The failed cases of the reports so far.
+#[derive(Default)]
+struct Tries {
+    /// For each case that has not passed since, its places among the tally's failures.
+    failed: HashMap<String, Vec<usize>>,
+    /// The name and the failures of each case that has.
+    passed_later: Vec<(String, Vec<usize>)>,
+}
+
 impl Reports {
     /// `is_report` picks among the XML files in and below the suite's folder.
     pub fn before_run(job: &mut TestJob<'_, '_>, is_report: fn(&Path) -> bool) -> Result<Self> {
@@ -46,7 +65,8 @@ impl Reports {
 
     /// Puts the fresh reports in the tally, and says how many there were, damaged ones included.
     /// A file that is not JUnit is a problem where `is_expected` says that a report belongs.
-    pub fn read_fresh(self, job: &mut TestJob<'_, '_>, is_expected: fn(&Path) -> bool) -> usize {
+    pub fn read_fresh(self, job: &mut TestJob<'_, '_>, is_expected: fn(&Path) -> bool, retries: Retries) -> usize {
+        let mut tries = Tries::default();
         let mut fresh = find(job.dir, self.is_report);
         fresh.retain(|name, stamp| {
             self.stale.get(name) != Some(stamp) && should_be_junit(&job.dir.join(name), is_expected(name))
@@ -54,12 +74,45 @@ impl Reports {
         for name in fresh.keys() {
             let path = job.dir.join(name);
             let file = files::open(&path).and_then(|file| file.context("it is gone"));
-            let read = file.and_then(|file| junit::read(file, |case| record(&case, &path, job.dir, &mut job.tally)));
+            let each = |case: Case| {
+                tries.note(&case, job.tally.failures.len());
+                record(&case, &path, job.job.dir, &mut job.tally);
+            };
+            let read = file.and_then(|file| junit::read(file, each));
+            tries.failed.clear();
             if let Err(error) = read {
                 job.tally.problem(format!("{}: {error:#}", name.display()));
             }
         }
+        tries.clear_flaky(retries, &mut job.tally);
         fresh.len()
+    }
+}
+
+impl Tries {
+    /// `index` is the place that the case gets among the failures, if it has failed.
+    fn note(&mut self, case: &Case, index: usize) {
+        let key = || format!("{:?}", (&case.suites, &case.class, &case.name, &case.file, case.line()));
+        match case.outcome {
+            Outcome::Failed => self.failed.entry(key()).or_default().push(index),
+            Outcome::Passed if !self.failed.is_empty() => {
+                self.passed_later.extend(self.failed.remove(&key()).map(|failures| (case.full_name(), failures)));
+            }
+            _ => {}
+        }
+    }
+
+    fn clear_flaky(self, retries: Retries, tally: &mut Tally) {
+        let mut is_cleared = vec![false; tally.failures.len()];
+        self.passed_later.iter().flat_map(|(_, failures)| failures).for_each(|&index| is_cleared[index] = true);
+        if retries == Retries::Never || (retries == Retries::IfStatusAgrees(false) && !is_cleared.contains(&false)) {
+            return;
+        }
+        let mut is_cleared = is_cleared.into_iter();
+        tally.failures.retain(|_| is_cleared.next() != Some(true));
+        let describe =
+            |(name, failures): (String, Vec<usize>)| format!("{name} (passed on try {})", failures.len() + 1);
+        tally.flaky.extend(self.passed_later.into_iter().map(describe));
     }
 }
 
@@ -105,9 +158,12 @@ fn record(case: &Case, report: &Path, suite: &Path, tally: &mut Tally) {
             failure.frames = found;
         }
         tally.fail(id, failure);
+    } else if case.is_expected_failure {
+        tally.expected_failure(|| id);
     } else if case.outcome == Outcome::Skipped {
-        tally.skipped += 1;
+        tally.skip(&case.skip_reason);
     } else {
+        tally.output(&case.full_name(), &case.output);
         tally.flaky.extend((case.outcome == Outcome::Flaky).then(|| case.full_name()));
         tally.pass(|| id);
     }

@@ -22,17 +22,19 @@ pub fn is_member(outer: &Path, inner: &Path) -> bool {
 
 /// One call of cargo.
 #[derive(Default)]
-pub struct Call {
+pub struct CargoCall {
     packages: Vec<String>,
     /// Flags such as `--lib`. None means every target that has tests.
     pub targets: Vec<String>,
     /// Arguments for the test binaries.
     pub filters: Vec<String>,
+    /// Its place among the calls of one job.
+    number: usize,
 }
 
-impl Call {
+impl CargoCall {
     pub fn is_for_doctests(&self) -> bool {
-        self.targets == ["--doc"]
+        self.targets.iter().any(|flag| flag == "--doc")
     }
 
     /// `cargo SUBCOMMAND…` with everything but the arguments for the test binaries.
@@ -42,31 +44,68 @@ impl Call {
         // The project's config could otherwise hide or reshape the lines that we read.
         let spawn =
             job.command(&job.find("cargo")?)?.env("CARGO_TERM_QUIET", "false").env("CARGO_TERM_VERBOSE", "false");
+        let mut spawn = spawn.args(&job.call.launcher);
+        // cargo-llvm-cov runs the same subcommand, but on a stable toolchain it cannot measure doctests.
+        match job.coverage_dir().filter(|_| !self.is_for_doctests()) {
+            Some(dir) => {
+                job.find("cargo-llvm-cov").context("--coverage needs cargo-llvm-cov")?;
+                let report = format!("--output-path={dir}/{}.info", self.number);
+                spawn = spawn.args(["llvm-cov", subcommand[0], "--lcov", &report]);
+                spawn = spawn.args(subcommand[1..].iter().filter(|word| **word != "run"));
+            }
+            None => spawn = spawn.args(subcommand),
+        }
+        if selection.update_snapshots {
+            spawn = spawn.env("INSTA_UPDATE", "always").env("UPDATE_EXPECT", "1").env("SNAPSHOTS", "overwrite");
+        }
+        let names_packages =
+            !self.packages.is_empty() || self.targets.iter().any(|flag| flag.starts_with("--package="));
+        let switches = [
+            (selection.build.all_features, "--all-features"),
+            (selection.build.no_default_features, "--no-default-features"),
+            (selection.build.release, "--release"),
+        ];
+        let is_new = |(is_on, flag): &(bool, &str)| *is_on && job.call.arguments.iter().all(|word| word != flag);
         Ok(spawn
-            .args(subcommand)
             .args(["--color=never"])
-            .args(packages.chain(self.packages.is_empty().then(|| "--workspace".into())))
+            .args(packages.chain((!names_packages).then(|| "--workspace".into())))
             .args(&self.targets)
-            .args(selection.features.iter().map(|feature| format!("--features={feature}")))
-            .args(selection.all_features.then_some("--all-features"))
-            .args(selection.no_default_features.then_some("--no-default-features")))
+            .args(&job.call.arguments)
+            .args(selection.build.features.iter().map(|feature| format!("--features={feature}")))
+            .args(switches.into_iter().filter(is_new).map(|(_, flag)| flag)))
+    }
+
+    /// The call for the doctests that this one stands for, if it does and another program must run them.
+    pub fn doctests(&self) -> Option<Self> {
+        let is_included = self.is_for_doctests() || self.targets.iter().all(|flag| flag.starts_with("--package="));
+        let mut targets: Vec<_> = self.targets.iter().filter(|flag| *flag != "--doc").cloned().collect();
+        targets.push("--doc".into());
+        is_included.then(|| Self {
+            packages: self.packages.clone(),
+            targets,
+            filters: self.filters.clone(),
+            number: self.number,
+        })
     }
 }
 
 /// The calls that together run the job's selection.
-pub fn calls(job: &TestJob<'_, '_>) -> Result<Vec<Call>> {
+pub fn calls(job: &TestJob<'_, '_>) -> Result<Vec<CargoCall>> {
     let selection = job.selection;
     let packages: Vec<_> = selection.packages.iter().map(Word::to_string).collect();
-    let filter: Vec<_> = selection.filter.iter().map(|filter| filter_argument(filter)).collect::<Result<_>>()?;
-    let call = |targets: &[&str], filters| Call {
+    let filter: Vec<_> = selection.filters.iter().map(|filter| filter_argument(filter)).collect::<Result<_>>()?;
+    let call = |targets: &[&str], filters| CargoCall {
         packages: packages.clone(),
         targets: targets.iter().map(|&flag| flag.into()).collect(),
         filters,
+        number: 0,
     };
     let (by_path, by_name): (Vec<_>, Vec<_>) = selection.tests.iter().partition(|test| test.path.is_some());
     // A test binary with no harness of its own has no names to pick by.
-    if selection.tests.is_empty() || by_name.iter().any(|test| test.name.is_none()) {
-        return Ok(vec![call(&[], filter)]);
+    if selection.tests.is_empty() || by_name.iter().any(|test| test.name.is_none()) || selection.has_too_many_names() {
+        let targets = if selection.says_where() { &selection.targets } else { &job.call.limits };
+        let filters = if selection.picks() { filter } else { job.call.operands.clone() };
+        return Ok(vec![CargoCall { targets: targets.clone(), ..call(&[], filters) }]);
     }
     let (mut names, mut doctests) = (Vec::new(), Vec::new());
     for name in by_name.iter().filter_map(|test| test.name.as_deref()) {
@@ -85,7 +124,13 @@ pub fn calls(job: &TestJob<'_, '_>) -> Result<Vec<Call>> {
         let workspace = Workspace::read(job)?;
         for test in by_path {
             let call = workspace.call_for(job.dir, test)?;
-            calls.push(if filter.is_empty() { call } else { Call { filters: filter.clone(), ..call } });
+            calls.push(if filter.is_empty() { call } else { CargoCall { filters: filter.clone(), ..call } });
+        }
+    }
+    for (number, call) in calls.iter_mut().enumerate() {
+        call.number = number;
+        if !selection.targets.is_empty() {
+            call.targets.clone_from(&selection.targets);
         }
     }
     Ok(calls)
@@ -124,11 +169,12 @@ impl Workspace {
     }
 
     /// The packages, targets and module that a path stands for.
-    fn call_for(&self, dir: &Path, test: &TestId) -> Result<Call> {
+    fn call_for(&self, dir: &Path, test: &TestId) -> Result<CargoCall> {
         let path: PathBuf = dir.join(test.path.as_deref().unwrap_or(".")).components().collect();
         let exact = test.name.as_deref().map(filter_argument).transpose()?;
         let inside = self.packages.iter().filter(|package| package.manifest_path.starts_with(&path));
-        let mut call = Call { packages: inside.map(|package| package.name.clone()).collect(), ..Call::default() };
+        let mut call =
+            CargoCall { packages: inside.map(|package| package.name.clone()).collect(), ..CargoCall::default() };
         let mut module = String::new();
         if call.packages.is_empty() {
             let holds = |package: &&Package| package.manifest_path.parent().is_some_and(|dir| path.starts_with(dir));

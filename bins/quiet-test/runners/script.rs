@@ -1,46 +1,50 @@
-//! A project's own `npm test` or `make test`, and the user's custom command. They are judged by the
-//! JUnit files that they write or, if they write none, by exit status only.
+//! A project's `test` task when it is run whole, and the user's custom command. They are judged by
+//! the JUnit files that they write or, if they write none, by exit status only.
 
 use std::ffi::OsStr;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use curbs::job::{describe, reason};
+use curbs::job::{Finish, describe, reason};
+use curbs::tasks::{Task, Tool, package};
 
-use super::reports::Reports;
-use super::{Definition, Language, package, read};
+use super::reports::{Reports, Retries};
+use super::{Definition, Language};
 use crate::job::{JustLog, TestJob};
 
-pub const NPM: Definition = Definition { language: Language::JavaScript, detect: has_npm_test, picks: None, run: npm };
-pub const MAKE: Definition = Definition { language: Language::Any, detect: has_make_test, picks: None, run: make };
+pub const NPM: Definition = Definition {
+    language: Language::JavaScript,
+    detect: |dir| has_task(Tool::Package, dir),
+    picks: None,
+    run: |job| run_task(job, Tool::Package),
+};
+pub const MAKE: Definition = Definition {
+    language: Language::Any,
+    detect: |dir| has_task(Tool::Make, dir),
+    picks: None,
+    run: |job| run_task(job, Tool::Make),
+};
+pub const JUST: Definition = Definition {
+    language: Language::Any,
+    detect: |dir| has_task(Tool::Just, dir),
+    picks: None,
+    run: |job| run_task(job, Tool::Just),
+};
+pub const MISE: Definition = Definition {
+    language: Language::Any,
+    detect: |dir| has_task(Tool::Mise, dir),
+    picks: None,
+    run: |job| run_task(job, Tool::Mise),
+};
 pub const CUSTOM: Definition = Definition { language: Language::Any, detect: |_| false, picks: None, run: custom };
 
-/// A script that only calls each package's own is passed over: the packages give fuller reports.
-fn has_npm_test(dir: &Path) -> bool {
-    let fans_out = ["--workspaces", "-ws", "--recursive", "turbo", "lerna"];
-    let delegates = |script: &str| {
-        let has = |word: &str| script.split(' ').any(|other| other == word);
-        !script.contains(['&', ';']) && (fans_out.into_iter().any(has) || (has("pnpm") && has("-r")))
-    };
-    package::test_script(dir).is_some_and(|script| !delegates(&script))
+fn has_task(tool: Tool, dir: &Path) -> bool {
+    Task::find(tool, dir, "test").is_some()
 }
 
-fn has_make_test(dir: &Path) -> bool {
-    let is_rule = |line: &str| {
-        let rule = line.split_once(':').filter(|(_, rest)| !rest.starts_with('=') && !line.starts_with(['\t', '#']));
-        rule.is_some_and(|(targets, _)| targets.split_whitespace().any(|target| target == "test"))
-    };
-    ["GNUmakefile", "makefile", "Makefile"].iter().any(|name| read(&dir.join(name)).lines().any(is_rule))
-}
-
-fn npm(job: &mut TestJob<'_, '_>) -> Result<()> {
-    let managers = [("pnpm-lock.yaml", "pnpm"), ("yarn.lock", "yarn")].into_iter();
-    let own = managers.filter(|(lock, _)| job.find_above(lock).is_some()).find(|(_, name)| job.find(name).is_ok());
-    run(job, &[own.map_or("npm", |(_, name)| name), "test"])
-}
-
-fn make(job: &mut TestJob<'_, '_>) -> Result<()> {
-    run(job, &["make", "test"])
+fn run_task(job: &mut TestJob<'_, '_>, tool: Tool) -> Result<()> {
+    let words = Task { tool, dir: job.dir.to_owned(), name: "test".into() }.command();
+    run(job, &words.iter().map(String::as_str).collect::<Vec<_>>())
 }
 
 fn custom(job: &mut TestJob<'_, '_>) -> Result<()> {
@@ -53,25 +57,32 @@ fn run(job: &mut TestJob<'_, '_>, words: &[&str]) -> Result<()> {
     let reports = Reports::before_run(job, |_| true)?;
     let mut spawn = job.command(&program)?.args(&words[1..]).env("npm_config_update_notifier", "false");
     // Anywhere but in CI, it watches for changes for ever.
-    if package::test_script(job.dir).is_some_and(|script| script.contains("react-scripts test")) {
+    if package::script(job.dir, "test").is_some_and(|script| script.contains("react-scripts test")) {
         spawn = spawn.env("CI", "true");
     }
     let finish = job.run(spawn, &mut JustLog)?;
-    let (command, has_report) = (words.join(" "), reports.read_fresh(job, is_usual_place) > 0);
+    let (command, has_succeeded) = (words.join(" "), finish.status.is_some_and(|status| status.success()));
+    if reports.read_fresh(job, is_usual_place, Retries::IfStatusAgrees(has_succeeded)) > 0 && finish.status.is_some() {
+        // A script ends at its first failing step, and no report says what came after it.
+        job.tally.cut_short = !has_succeeded && !job.tally.failures.is_empty();
+        job.conclude(&command, &finish, true);
+    } else {
+        judge_by_status(job, &command, &finish);
+    }
+    Ok(())
+}
+
+/// For a command that has left no report.
+pub fn judge_by_status(job: &mut TestJob<'_, '_>, command: &str, finish: &Finish) {
     match finish.status {
         None => job.tally.error(reason(format!("the last words of {command}"), &finish.tail)),
-        Some(status) if has_report || status.code().is_none() => {
-            // A script ends at its first failing step, and no report says what came after it.
-            job.tally.cut_short = !status.success() && !job.tally.failures.is_empty();
-            job.conclude(&command, &finish, true);
-        }
+        Some(status) if status.code().is_none() => job.conclude(command, finish, true),
         Some(_) if finish.tail.lines().any(says_nothing_to_do) => job.tally.problem(finish.tail.trim()),
         Some(status) if status.success() => job.tally.by_exit_status = true,
         Some(status) => {
             job.tally.failed_check(reason(format!("{command} {}; by exit status only", describe(status)), &finish.tail))
         }
     }
-    Ok(())
 }
 
 /// Whether a file has the name of a test report, or lies in a folder of them.

@@ -26,13 +26,8 @@ fn detect(dir: &Path) -> bool {
 fn run(job: &mut TestJob<'_, '_>) -> Result<()> {
     let main = python::write_reporter(job, "curbs_unittest.py", include_str!("reporters/curbs_unittest.py"))?;
     // unittest imports and calls whatever a dotted name leads to. Ours only filters what it discovers.
-    let selection = job.selection;
-    let request = serde_json::json!({
-        "tests": selection.tests, "filter": selection.filter.as_deref(), "fail_fast": selection.fail_fast,
-    });
-    job.write_scratch("request.json", &request.to_string())?;
     let spawn = python::interpreter(job, None)?.args(["-X", "faulthandler", &main]);
-    let (finish, is_whole) = events::run(job, spawn)?;
+    let (finish, is_whole) = events::run(job, spawn, true)?;
     job.conclude("unittest", &finish, is_whole);
     Ok(())
 }

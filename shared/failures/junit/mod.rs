@@ -35,6 +35,16 @@ pub struct Case {
     pub text: String,
     /// What it printed.
     pub output: String,
+    /// The names of the suites around it, the outermost first.
+    #[doc(hidden)]
+    pub suites: Vec<String>,
+    #[doc(hidden)]
+    pub file: Option<String>,
+    #[doc(hidden)]
+    pub skip_reason: String,
+    /// It counts as skipped, but it ran, and failed as it was expected to.
+    #[doc(hidden)]
+    pub is_expected_failure: bool,
     place: Option<Frame>,
 }
 
@@ -56,6 +66,11 @@ impl Case {
         })
     }
 
+    #[doc(hidden)]
+    pub fn line(&self) -> Option<u32> {
+        self.place.as_ref().map(|place| place.line)
+    }
+
     fn begin(tag: &Tag) -> Self {
         let line = tag.attribute("line").and_then(|line| line.parse().ok());
         Self {
@@ -66,6 +81,7 @@ impl Case {
                 Some("fail" | "failed" | "errored") => Outcome::Failed,
                 _ => Outcome::Passed,
             },
+            file: tag.attribute("file"),
             place: tag.attribute("file").zip(line).map(|(file, line)| Frame { file, line }),
             ..Self::default()
         }
@@ -89,7 +105,11 @@ impl Case {
                     self.text += &ends.text();
                 }
             }
-            "skipped" => self.outcome = self.outcome.max(Outcome::Skipped),
+            "skipped" => {
+                self.outcome = self.outcome.max(Outcome::Skipped);
+                self.skip_reason = tag.attribute("message").unwrap_or_else(|| text.trim().to_owned());
+                self.is_expected_failure = tag.attribute("type").is_some_and(|kind| kind == "pytest.xfail");
+            }
             "flakyFailure" | "flakyError" => self.outcome = self.outcome.max(Outcome::Flaky),
             "system-out" | "system-err" if self.output.len() < MAX_TEXT && !text.trim().is_empty() => {
                 self.output += text.trim_matches('\n');
@@ -114,7 +134,7 @@ impl std::error::Error for NotJunit {}
 
 /// The name of a document's outermost element, which tells its format. `None` if it has none.
 pub fn root_element(source: impl Read) -> Option<String> {
-    if let Ok(Token::Open(tag)) = Xml::new(source).next() { Some(tag.name().to_owned()) } else { None }
+    if let Ok(Token::Open(tag)) = Xml::new(source).ok()?.next() { Some(tag.name().to_owned()) } else { None }
 }
 
 /// Calls `each` with every case of a report. A failure that belongs to no case, or that a suite
@@ -122,7 +142,7 @@ pub fn root_element(source: impl Read) -> Option<String> {
 ///
 /// A report that is cut short or malformed is an error, after the cases that came before the fault.
 pub fn read(source: impl Read, mut each: impl FnMut(Case)) -> Result<()> {
-    let mut xml = Xml::new(source);
+    let mut xml = Xml::new(source)?;
     // The open elements, each with the number of failed cases that came before it.
     let mut open: Vec<(Tag, usize)> = Vec::new();
     let (mut case, mut failed, mut has_root) = (None, 0, false);
@@ -133,7 +153,9 @@ pub fn read(source: impl Read, mut each: impl FnMut(Case)) -> Result<()> {
                 ensure!(open.len() < MAX_DEPTH, "XML nested over the limit of {MAX_DEPTH} levels");
                 has_root = true;
                 if tag.name() == "testcase" {
-                    case = Some(Case::begin(&tag));
+                    let suites = open.iter().filter(|(outer, _)| outer.name() == "testsuite");
+                    let suites = suites.map(|(suite, _)| suite.attribute("name").unwrap_or_default()).collect();
+                    case = Some(Case { suites, ..Case::begin(&tag) });
                 }
                 open.push((tag, failed));
             }
@@ -203,6 +225,27 @@ mod tests {
             ["a.bad & é", "1 < 2\nso > <&lt;", "t.py:3", "said\n"]
         );
         assert_eq!(cases[4].text, "the report counts 2 failed, but lists none");
+    }
+
+    #[test]
+    fn a_report_is_decoded_as_it_declares_itself() {
+        let xml =
+            |name| format!("<?xml version='1.0' encoding='{name}'?><testsuite><testcase name='café'/></testsuite>");
+        let utf16 = |mark, order: fn(u16) -> [u8; 2]| {
+            format!("{mark}{}", xml("UTF-16")).encode_utf16().flat_map(order).collect()
+        };
+        let encoded: [Vec<u8>; 5] = [
+            utf16("\u{feff}", u16::to_le_bytes),
+            utf16("\u{feff}", u16::to_be_bytes),
+            utf16("", u16::to_le_bytes),
+            xml("ISO-8859-1").chars().map(|character| character as u8).collect(),
+            xml("UTF-16").into_bytes(),
+        ];
+        for bytes in encoded {
+            assert_eq!(cases(&bytes[..]).unwrap()[0].name, "café", "{bytes:?}");
+        }
+        let raw_output = b"<testsuite><testcase><system-out>\xff</system-out></testcase></testsuite>";
+        assert_eq!(cases(&raw_output[..]).unwrap()[0].output, "\u{fffd}\n");
     }
 
     #[test]

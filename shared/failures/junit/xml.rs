@@ -1,15 +1,18 @@
 //! XML tags in bounded memory. The parser would hold a whole text node, and a test's output can be
 //! hundreds of megabytes, so text is read here and only tags reach it.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use anyhow::Result;
+use encoding_rs::{Encoding, UTF_8};
+use quick_xml::encoding::DecodingReader;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 
 use crate::failures::Ends;
 
 const MAX_TAG: usize = 8 << 20;
+const MAX_DECLARATION: u64 = 1024;
 const CDATA_START: &[u8] = b"<![CDATA[";
 const CDATA_END: &[u8] = b"]]>";
 
@@ -32,16 +35,16 @@ impl Tag {
     }
 }
 
-pub(super) struct Xml<R> {
-    reader: Reader<Window<R>>,
+pub(super) struct Xml<'a> {
+    reader: Reader<Window<Box<dyn Read + 'a>>>,
     /// The last tag was of the form `<this/>`.
     is_self_closing: bool,
 }
 
-impl<R: Read> Xml<R> {
-    pub(super) fn new(source: R) -> Self {
-        let window = Window { source, bytes: Vec::new(), start: 0, allowance: MAX_TAG };
-        Self { reader: Reader::from_reader(window), is_self_closing: false }
+impl<'a> Xml<'a> {
+    pub(super) fn new(source: impl Read + 'a) -> io::Result<Self> {
+        let window = Window { source: as_utf8(source)?, bytes: Vec::new(), start: 0, allowance: MAX_TAG };
+        Ok(Self { reader: Reader::from_reader(window), is_self_closing: false })
     }
 
     pub(super) fn next(&mut self) -> Result<Token> {
@@ -62,6 +65,31 @@ impl<R: Read> Xml<R> {
                 _ => buffer.clear(),
             }
         }
+    }
+}
+
+/// Decodes a document as it declares itself. UTF-8 is not checked, since what a test printed may be any bytes.
+fn as_utf8<'a>(mut source: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
+    let mut start = Vec::new();
+    source.by_ref().take(MAX_DECLARATION).read_to_end(&mut start)?;
+    let encoding = declared_encoding(&start);
+    let whole = Cursor::new(start).chain(source);
+    if encoding == UTF_8 {
+        return Ok(Box::new(whole));
+    }
+    let mut decoder = DecodingReader::new(BufReader::new(whole));
+    decoder.set_encoding(encoding);
+    Ok(Box::new(decoder))
+}
+
+fn declared_encoding(start: &[u8]) -> &'static Encoding {
+    let (mut reader, mut buffer) = (Reader::from_reader(DecodingReader::new(start)), Vec::new());
+    match (reader.read_event_into(&mut buffer), reader.get_ref().encoding()) {
+        // A declaration that could be read as UTF-8 is not in UTF-16, whatever it says.
+        (Ok(Event::Decl(declaration)), marked) if marked == UTF_8 => {
+            declaration.encoder().map_or(UTF_8, Encoding::output_encoding)
+        }
+        (_, marked) => marked,
     }
 }
 

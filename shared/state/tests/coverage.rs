@@ -1,17 +1,18 @@
 //! Whether the changes in a working tree have had a full pass.
 
-use anyhow::Result;
-use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
 
-use super::{AREA, Record, Tree};
+use anyhow::Result;
+use serde::Serialize;
+
+use super::receipts::Receipt;
+use super::{AREA, Receipts, Record, Tree};
 use crate::Exit;
 use crate::git::{Repo, quoted};
 use crate::output::{Page, Report, Store, words};
 use crate::policy::tests::Quarantined;
 use crate::policy::{PROJECT_FILE, Policy};
 
-const RECEIPTS: &str = "receipts.json";
-const KEPT: usize = 20;
 /// Where finished work lives, the most telling first.
 const MAIN_BRANCHES: [&str; 5] = [
     "refs/remotes/origin/HEAD",
@@ -20,51 +21,6 @@ const MAIN_BRANCHES: [&str; 5] = [
     "refs/heads/main",
     "refs/heads/master",
 ];
-
-/// The working trees that had a full pass.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Receipts {
-    /// The commit at the last full pass or, before there is one, at the first run.
-    anchor: Option<String>,
-    passes: Vec<Receipt>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Receipt {
-    tree: String,
-    /// The quarantine entries without which the run would have failed.
-    excused: Vec<Quarantined>,
-}
-
-impl Receipts {
-    /// A damaged file holds no receipts, which costs one more run.
-    pub fn load(store: &Store) -> Self {
-        store.load(RECEIPTS).ok().flatten().unwrap_or_default()
-    }
-
-    pub fn add(&mut self, tree: &str, excused: Vec<Quarantined>) {
-        self.revoke(tree);
-        self.passes.insert(0, Receipt { tree: tree.to_owned(), excused });
-        self.passes.truncate(KEPT);
-        self.anchor = None;
-    }
-
-    pub fn revoke(&mut self, tree: &str) {
-        self.passes.retain(|receipt| receipt.tree != tree);
-    }
-
-    /// Gives the current commit, which spares [`save`](Self::save) asking git for it.
-    pub fn anchor_at(&mut self, head: Option<String>) {
-        self.anchor = self.anchor.take().or(head);
-    }
-
-    pub fn save(mut self, store: &Store, repo: &Repo) -> Result<()> {
-        if self.anchor.is_none() {
-            self.anchor = repo.head()?;
-        }
-        store.save(RECEIPTS, &self)
-    }
-}
 
 /// The answer of `quiet-test check` and of the stop hook.
 #[derive(Debug, Serialize)]
@@ -93,7 +49,7 @@ pub fn coverage(policy: &Policy, repo: &Repo) -> Result<Coverage> {
         new_quarantine: entries_missing_from(repo, base, policy.quarantine())?,
         next: None,
     };
-    let receipt = receipts.passes.iter().find(|receipt| receipt.tree == digest);
+    let receipt = receipts.find(&tree);
     let why_invalid = match receipt {
         Some(receipt) => match receipt.why_invalid(repo, head.as_deref())? {
             None => return Ok(coverage),
@@ -109,6 +65,13 @@ pub fn coverage(policy: &Policy, repo: &Repo) -> Result<Coverage> {
     let last = store.and_then(|store| Record::load(&store).ok().flatten());
     let (reason, next) = why_invalid.unwrap_or_else(|| (why_untested(last, &digest), full_run_hint(policy)));
     Ok(Coverage { covered: false, reason, next: Some(next), ..coverage })
+}
+
+/// The paths in `tree` that differ from where the work in hand began.
+#[doc(hidden)]
+pub fn changed_paths(policy: &Policy, repo: &Repo, tree: &Tree) -> Result<Vec<PathBuf>> {
+    let base = repo.head()?.map(|head| fork_point(repo, &head, None)).transpose()?;
+    Ok(tree.changes(&Tree::committed(repo, policy, base.as_deref())?).map(Path::to_owned).collect())
 }
 
 /// The commit at which the work in hand began.
@@ -159,6 +122,9 @@ fn why_untested(last: Option<Record>, digest: &str) -> String {
         None => "no test has run".into(),
         Some(last) if last.tree.as_deref() != Some(digest) => "files have changed since the last run".into(),
         Some(last) if last.partial => "the last run was partial".into(),
+        Some(last) if last.line.starts_with("PASS") => {
+            "the last run left no receipt, or a later one did not end".into()
+        }
         Some(last) => format!("the last run said: {}", last.line),
     }
 }

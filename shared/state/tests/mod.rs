@@ -1,6 +1,8 @@
 //! The last test verdict, and which working trees a full pass covers.
 
 mod coverage;
+mod products;
+mod receipts;
 mod tree;
 
 use std::path::PathBuf;
@@ -9,7 +11,8 @@ use anyhow::Result;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-pub use coverage::{Coverage, Receipts, coverage};
+pub use coverage::{Coverage, changed_paths, coverage};
+pub use receipts::Receipts;
 pub use tree::Tree;
 
 use crate::git::Repo;
@@ -36,6 +39,12 @@ pub struct Record {
 impl Record {
     pub fn save(&self, store: &Store) -> Result<()> {
         store.save(LAST, self)
+    }
+
+    /// Forgets the last run, for when a later one cannot take its place.
+    #[doc(hidden)]
+    pub fn remove(store: &Store) -> Result<()> {
+        store.remove(LAST)
     }
 
     pub fn load(store: &Store) -> Result<Option<Self>> {
@@ -66,5 +75,10 @@ pub fn last(policy: &Policy) -> Result<Option<Last>> {
     };
     let now = Repo::find(policy)?.map(|repo| Tree::working(&repo, policy)).transpose()?;
     let log = store.path().strip_prefix(policy.project().root())?.join(format!("{run}.log"));
-    Ok(Some(Last { line, finished, partial, changed: now.map(|now| Some(now.digest()) != tree), log }))
+    let is_same = |now: Tree| {
+        // A receipt knows its tree even after a commit that changed git's names for the files.
+        tree == Some(now.digest())
+            || Receipts::load(&store).find(&now).is_some_and(|pass| tree.as_ref() == Some(&pass.tree))
+    };
+    Ok(Some(Last { line, finished, partial, changed: now.map(|now| !is_same(now)), log }))
 }

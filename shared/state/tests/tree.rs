@@ -1,33 +1,51 @@
 //! The contents of a working tree, named as git would name them, so that a commit changes nothing.
 
-use std::collections::HashSet;
-use std::ffi::OsString;
+use std::collections::{BTreeMap, HashSet};
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::Result;
 use ring::digest::{self, Algorithm, Context};
+use serde::{Deserialize, Serialize};
 
+use super::products::is_product;
+use crate::files::is_placeholder;
 use crate::git::{Repo, path_of, records};
 use crate::policy::Policy;
 
 /// What runners leave behind in a project that does not ignore it.
 const LEFT_BY_TOOLS: [&str; 8] =
     [".curbs", "__pycache__", "node_modules", ".pytest_cache", ".coverage", ".gradle", ".venv", ".DS_Store"];
-/// Untracked files of these kinds are someone's edits. Others may be what a test run wrote.
-const SOURCE_EXTENSIONS: [&str; 17] =
-    ["rs", "py", "go", "js", "cjs", "mjs", "jsx", "ts", "mts", "tsx", "java", "kt", "c", "h", "cpp", "rb", "sh"];
-const OUTPUT_FOLDERS: [&str; 5] = ["build", "coverage", "dist", "htmlcov", "target"];
 /// A larger file is known by its size and time.
 const MAX_HASHED: u64 = 8 << 20;
+/// The most uncommitted paths that a receipt lists.
+const MAX_LISTED: usize = 5000;
 
 /// The files that git does not ignore and that need a test.
 pub struct Tree {
     /// In the order of their paths' bytes, which is git's.
     files: Vec<File>,
     untracked: HashSet<PathBuf>,
+    /// The paths that git lists as changed or untracked, each with what the index has for it.
+    uncommitted: BTreeMap<OsString, Option<String>>,
+    /// Those of them that a sandbox has covered with a placeholder.
+    hidden: Vec<OsString>,
+    root: PathBuf,
+    algorithm: &'static Algorithm,
+    digest: OnceLock<String>,
+}
+
+/// How a tree was read. Reading a later tree the same way gives the same digest for the same files,
+/// even after a commit, and on the other side of a sandbox.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Reading {
+    /// Git's name for such a file can differ from ours: it may convert line ends, filter, or ignore modes.
+    from_disk: Vec<String>,
+    hidden: Vec<String>,
 }
 
 /// A path, and its mode and object id.
@@ -51,60 +69,105 @@ impl Tree {
         let counts = path_filter(stale.iter().copied().chain(indexed.iter().map(|(path, _)| *path)), policy);
         let uses_sha256 = indexed.first().is_some_and(|(_, entry)| entry.len() > 64);
         let algorithm = if uses_sha256 { &digest::SHA256 } else { &digest::SHA1_FOR_LEGACY_USE_ONLY };
-        let stale: HashSet<_> = stale.into_iter().map(Path::as_os_str).collect();
-        let fresh = indexed.into_iter().filter(|(path, _)| !stale.contains(path.as_os_str()) && counts(path));
-        let mut files: Vec<File> = fresh.map(|(path, entry)| (path.into(), entry.into())).collect();
-        for path in stale.into_iter().filter(|path| counts(Path::new(path))) {
-            files.extend(mode_and_id(&repo.root().join(path), algorithm).map(|entry| (path.into(), entry)));
+        let stale = stale.into_iter().filter(|path| counts(path));
+        let mut uncommitted: BTreeMap<OsString, Option<String>> = stale.map(|path| (path.into(), None)).collect();
+        let (mut files, mut hidden) = (Vec::new(), Vec::new());
+        for (path, entry) in indexed.into_iter().filter(|(path, _)| counts(path)) {
+            match uncommitted.get_mut(path.as_os_str()) {
+                Some(in_index) => *in_index = Some(entry.into()),
+                None => files.push((path.into(), entry.into())),
+            }
         }
-        Ok(Self::sorted(files, untracked))
+        for (path, in_index) in &uncommitted {
+            let full_path = repo.root().join(path);
+            // A sandbox covers the files that it guards, and some that do not exist.
+            let is_hidden = full_path.symlink_metadata().is_ok_and(|file| is_placeholder(&file));
+            hidden.extend(is_hidden.then(|| path.clone()));
+            let entry = if is_hidden { in_index.clone() } else { mode_and_id(&full_path, algorithm) };
+            files.extend(entry.map(|entry| (path.clone(), entry)));
+        }
+        files.sort();
+        Ok(Self {
+            files,
+            untracked,
+            uncommitted,
+            hidden,
+            root: repo.root().to_owned(),
+            algorithm,
+            digest: OnceLock::new(),
+        })
     }
 
     /// The tree of a commit, or an empty one.
-    pub(super) fn committed(repo: &Repo, policy: &Policy, commit: Option<&str>) -> Result<Self> {
+    #[doc(hidden)]
+    pub fn committed(repo: &Repo, policy: &Policy, commit: Option<&str>) -> Result<Self> {
         let listing = commit.map(|commit| repo.read(["ls-tree", "-r", "-z", commit])).transpose()?.unwrap_or_default();
         let entries: Vec<_> = records(&listing).filter_map(entry).collect();
         let counts = path_filter(entries.iter().map(|(_, path)| *path), policy);
         let counted = entries.into_iter().filter(|(_, path)| counts(path));
         // MODE TYPE ID
         let files = counted.map(|(fields, path)| (path.into(), fields.replace(" blob", "").replace(" commit", "")));
-        Ok(Self::sorted(files.collect(), HashSet::new()))
-    }
-
-    fn sorted(mut files: Vec<File>, untracked: HashSet<PathBuf>) -> Self {
+        let mut files: Vec<File> = files.collect();
         files.sort();
-        Self { files, untracked }
+        let (untracked, uncommitted, hidden, root, digest) = Default::default();
+        Ok(Self { files, untracked, uncommitted, hidden, root, algorithm: &digest::SHA256, digest })
     }
 
     pub fn digest(&self) -> String {
-        let mut listing = Vec::new();
-        for (path, entry) in &self.files {
-            [entry.as_bytes(), b"\t", path.as_bytes(), b"\0"].iter().for_each(|part| listing.extend_from_slice(part));
+        self.digest.get_or_init(|| digest_of(self.files.iter().map(|(path, entry)| (path.as_os_str(), entry)))).clone()
+    }
+
+    pub(super) fn reading(&self) -> Reading {
+        let name = |path: &OsString| path.to_string_lossy().into_owned();
+        let from_disk = self.uncommitted.keys().filter(|path| !self.hidden.contains(path)).take(MAX_LISTED);
+        Reading { from_disk: from_disk.map(name).collect(), hidden: self.hidden.iter().map(name).collect() }
+    }
+
+    /// The digest that this tree would have, had it been read in that way.
+    pub(super) fn digest_by(&self, reading: &Reading) -> String {
+        let mut replaced: BTreeMap<&OsStr, Option<String>> = BTreeMap::new();
+        for path in reading.from_disk.iter().map(OsStr::new) {
+            if self.entry(path).is_some() && !self.uncommitted.contains_key(path) {
+                replaced.insert(path, mode_and_id(&self.root.join(path), self.algorithm));
+            }
         }
-        hex::encode(digest::digest(&digest::SHA256, &listing))
+        for path in reading.hidden.iter().map(OsStr::new) {
+            replaced.extend(self.uncommitted.get(path).map(|in_index| (path, in_index.clone())));
+        }
+        digest_of(self.files.iter().filter_map(|(path, entry)| match replaced.get(path.as_os_str()) {
+            Some(other) => Some((path.as_os_str(), other.as_ref()?)),
+            None => Some((path.as_os_str(), entry)),
+        }))
     }
 
     /// The paths that differ between two trees.
-    pub(super) fn changes<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Path> {
+    #[doc(hidden)]
+    pub fn changes<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Path> {
         let same = self.files.iter().zip(&other.files).take_while(|(ours, theirs)| ours == theirs).count();
         let changed = self.files[same..].iter().filter(|(path, entry)| other.entry(path) != Some(entry));
         let missing = other.files[same..].iter().filter(|(path, _)| self.entry(path).is_none());
         changed.chain(missing).map(|(path, _)| Path::new(path))
     }
 
-    fn entry(&self, path: &OsString) -> Option<&String> {
-        self.files.binary_search_by(|(known, _)| known.cmp(path)).ok().map(|at| &self.files[at].1)
+    fn entry(&self, path: &OsStr) -> Option<&String> {
+        self.files.binary_search_by(|(known, _)| known.as_os_str().cmp(path)).ok().map(|at| &self.files[at].1)
     }
 
     /// A path that was edited since `before`, other than by a test run's leaving its products.
     pub fn first_edit_since<'a>(&'a self, before: &'a Self) -> Option<&'a Path> {
-        let is_product = |path: &Path| {
-            let is_source = path.extension().is_some_and(|end| SOURCE_EXTENSIONS.iter().any(|source| end == *source));
-            let is_output = path.iter().any(|part| OUTPUT_FOLDERS.iter().any(|folder| part == *folder));
-            (self.untracked.contains(path) || before.untracked.contains(path)) && (is_output || !is_source)
-        };
-        self.changes(before).find(|path| !is_product(path))
+        self.changes(before).find(|path| {
+            let is_untracked = self.untracked.contains(*path) || before.untracked.contains(*path);
+            !(is_untracked && is_product(path, before.entry(path.as_os_str()).is_none()))
+        })
     }
+}
+
+fn digest_of<'a>(files: impl Iterator<Item = (&'a OsStr, &'a String)>) -> String {
+    let mut listing = Vec::new();
+    for (path, entry) in files {
+        [entry.as_bytes(), b"\t", path.as_bytes(), b"\0"].iter().for_each(|part| listing.extend_from_slice(part));
+    }
+    hex::encode(digest::digest(&digest::SHA256, &listing))
 }
 
 /// The fields and the path of one of git's `FIELD FIELD…\tPATH` records.

@@ -55,8 +55,8 @@ fn the_record_of_failures_is_checked_like_arguments() {
     let sandbox = scripted(FAILS);
     sandbox.run("quiet-test").expect(1);
     sandbox.run("quiet-test --failed").expect(1).has("(partial run)");
-    assert!(sandbox.read("../calls").ends_with(" ./test_cart.py::sums\n"));
-    sandbox.sh(r#"sed -i.old 's|"path":"test_cart.py"|"path":"../outside.py"|' .curbs/tests/run-*.json"#);
+    assert!(sandbox.read("../calls").ends_with(" ./test_cart.py\n"));
+    sandbox.sh(r#"sed -i.old 's|"path":"test_cart.py"|"path":"../outside.py"|' .curbs/tests/failing.json"#);
     sandbox.run("quiet-test --failed").expect(3).has("outside the project");
 }
 
@@ -85,7 +85,39 @@ fn only_the_users_policy_defines_a_command() {
 
 #[test]
 fn an_unknown_flag_gets_no_tip_that_would_be_refused() {
-    scripted(PASSES).run("quiet-test -v").expect(2).has("unexpected argument '-v'").lacks("-- -v");
+    let sandbox = scripted(PASSES);
+    sandbox.run("quiet-test -z").expect(2).has("unexpected argument '-z'").lacks("-- -z");
+    sandbox.run("quiet-test --sw").expect(2).lacks("did you mean");
+    sandbox.run("quiet-test --covrage").expect(2).has("did you mean --coverage?");
+}
+
+#[test]
+fn a_runners_flag_is_answered_with_our_spelling() {
+    let sandbox = scripted(PASSES);
+    for (flag, ours) in
+        [("--lf", "--failed"), ("-run=TestA", "-k NAME"), ("-short", "--short"), ("--cov", "--coverage")]
+    {
+        sandbox.run(&format!("quiet-test {flag}")).expect(2).has(&format!("hint: use {ours}"));
+    }
+    sandbox.run("quiet-test -- --nocapture").expect(3).has("use --show-output");
+}
+
+#[test]
+fn flags_of_habit_change_nothing() {
+    scripted(PASSES).run("quiet-test -q -vv --tb=short --tb line").expect(0).lacks("partial");
+}
+
+#[test]
+fn filters_and_markers_reach_pytest_as_expressions() {
+    let sandbox = scripted(PASSES);
+    sandbox.run("quiet-test -k a -k 'b and c' -m 'not slow'").expect(0).has("(partial run)");
+    assert!(sandbox.read("../calls").ends_with(" -m=not slow -k=(a) or (b and c)\n"));
+    for refused in ["-m=@file", "--tags=-exec", "--test=../x"] {
+        sandbox.run(&format!("quiet-test {refused}")).expect(3);
+    }
+    for misplaced in ["--tags e2e", "--lib", "--release"] {
+        sandbox.run(&format!("quiet-test {misplaced}")).expect(2).has("suite is run");
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::support::{Outcome, Sandbox};
 const PASSED: &str = "<testsuite><testcase name='a'/></testsuite>";
 
 /// Runs a `make test` that succeeds after writing one file.
-fn make_writing(path: &str, text: &str) -> Outcome {
+fn make_writing(path: &str, text: impl AsRef<[u8]>) -> Outcome {
     let sandbox = Sandbox::new();
     sandbox.write("Makefile", "test:\n");
     sandbox.write("../written", text);
@@ -95,4 +95,35 @@ fn a_maven_build_that_cannot_start_says_why_and_no_more() {
     sandbox.stub("mvn", &format!("printf '{said}'; exit 1"));
     let outcome = sandbox.run("quiet-test --runner maven").expect(4).has("ERROR the build failed");
     outcome.has("Plugin x could not be resolved").lacks("[INFO]").lacks("To see");
+}
+
+#[test]
+fn a_failure_in_another_encoding_is_a_failure() {
+    let xml = |name| {
+        format!(
+            "<?xml version='1.0' encoding='{name}'?><testsuite><testcase name='café'><failure/></testcase></testsuite>"
+        )
+    };
+    let utf16: Vec<u8> = format!("\u{feff}{}", xml("UTF-16")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1 = xml("ISO-8859-1").chars().map(|character| character as u8).collect();
+    for bytes in [utf16, latin1] {
+        make_writing("unit.xml", bytes).expect(1).has("café");
+    }
+}
+
+#[test]
+fn a_case_that_passes_on_a_later_try_is_flaky() {
+    let (no, yes) = ("<testcase classname='C' name='a'><failure/></testcase>", "<testcase classname='C' name='a'/>");
+    let run = |cases: &[&str]| {
+        make_writing("junit.xml", format!("<testsuites><testsuite>{}</testsuite></testsuites>", cases.concat()))
+    };
+    run(&[no, no, yes]).expect(0).has("PASS 1 passed, 1 flaky").has("C.a (passed on try 3)");
+    run(&[yes, no]).expect(1);
+    run(&[no, no]).expect(1);
+    run(&[no, yes, no]).expect(1);
+    run(&[no, "</testsuite><testsuite name='other'>", yes]).expect(1);
+
+    let sandbox = Sandbox::new();
+    sandbox.stub("make", &format!("echo \"<testsuite>{no}{yes}</testsuite>\" > junit.xml; exit 1"));
+    sandbox.run("quiet-test --runner make").expect(1).has("FAIL 1 failed, 1 passed").lacks("flaky");
 }

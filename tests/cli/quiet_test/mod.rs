@@ -2,13 +2,16 @@
 
 mod arguments;
 mod cargo;
+mod failing;
 mod flaky;
 mod javascript;
 mod junit;
+mod outcomes;
 mod processes;
 mod receipts;
 mod recorded;
 mod suites;
+mod tasks;
 mod verdicts;
 
 use crate::support::Sandbox;

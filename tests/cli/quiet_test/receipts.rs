@@ -121,3 +121,72 @@ fn a_stored_receipt_still_names_its_tree() {
     sandbox.write(".curbs/tests/receipts.json", receipts.to_string());
     lets_go(&sandbox);
 }
+
+#[test]
+fn a_failure_withdraws_the_pass_however_the_run_ends() {
+    for (arguments, ending) in [
+        ("--timeout 1", "sleep 60"),
+        ("--timeout 3 -k sums", "sleep 60"),
+        ("", "kill -KILL $PPID"),
+        ("-k sums", "rm .curbs/tests/last.json; mkdir -p .curbs/tests/last.json/x; end; exit 1"),
+    ] {
+        let sandbox = scripted(PASSES);
+        sandbox.write("cart.py", "1");
+        sandbox.run("quiet-test").expect(0);
+        rescript(&sandbox, &format!("say fail sums; {ending}"));
+        sandbox.run(&format!("quiet-test {arguments}"));
+        blocks(&sandbox, "cart.py");
+    }
+}
+
+#[test]
+fn an_untracked_file_that_is_edited_during_the_run_is_not_tested() {
+    for (setup, file) in [("true", "New.cs"), ("touch prices.json", "prices.json")] {
+        let sandbox = scripted(&format!("echo $$ >> {file}; echo $$ > junit.xml; {PASSES}"));
+        sandbox.sh(&format!("touch junit.xml; {setup}"));
+        sandbox.run("quiet-test").expect(0).has(&format!("{file} changed during the run"));
+        blocks(&sandbox, file);
+    }
+}
+
+#[test]
+fn a_commit_keeps_the_pass_where_git_names_a_file_otherwise() {
+    for setup in [
+        r"echo '* text=auto' > .gitattributes; printf 'a\r\n' > file",
+        "head -c 9000000 /dev/zero > file",
+        "git config core.fileMode false; echo a > file; chmod +x file",
+    ] {
+        let sandbox = scripted(PASSES);
+        sandbox.sh(&format!("git switch -qc work; {setup}"));
+        sandbox.run("quiet-test").expect(0);
+        sandbox.sh("git add -A; git commit -qm tested");
+        lets_go(&sandbox);
+        sandbox.sh("cp -p file ../kept; echo b >> file; git commit -qam untested");
+        blocks(&sandbox, "file");
+        sandbox.sh("cp -p ../kept file; git commit -qam back");
+        lets_go(&sandbox);
+        rescript(&sandbox, FAILS);
+        sandbox.run("quiet-test -k sums").expect(1);
+        blocks(&sandbox, "file");
+    }
+}
+
+#[test]
+fn passes_of_single_suites_add_up() {
+    let sandbox = scripted(&format!("echo $$ > out.log; test -e ~/broken && {{ {FAILS}; }}; {PASSES}"));
+    sandbox.sh("git switch -qc work; mkdir api web; cp pytest.ini test_cart.py api; mv pytest.ini test_cart.py web");
+    sandbox.run("quiet-test api").expect(0).has("(partial run)");
+    sandbox.run("quiet-test web -k fine").expect(0);
+    blocks(&sandbox, "the last run was partial");
+    sandbox.run("quiet-test -C web").expect(0).has("every suite has now passed");
+    lets_go(&sandbox);
+
+    sandbox.write("../broken", "");
+    sandbox.run("quiet-test api -k sums").expect(1);
+    sandbox.sh("rm ../broken");
+    sandbox.run("quiet-test web").expect(0);
+    blocks(&sandbox, "the last run was partial");
+    sandbox.write("web/cart.py", "");
+    sandbox.run("quiet-test api").expect(0);
+    blocks(&sandbox, "the last run was partial");
+}

@@ -1,7 +1,8 @@
 //! Replays what the real runners wrote for a project with one pass, one skip and one failure.
 //!
 //! The streams are from cargo 1.95, nextest 0.9, pytest 9, Python 3.11, go 1.26, jest 30, vitest 4,
-//! node 20, Surefire 2.22 and Gradle 4.4, with the project's folder written as ROOT.
+//! node 20, Surefire 2.22, Gradle 4.4, bun 1.5, Playwright 1.66 and tox 4, with
+//! the project's folder written as ROOT.
 
 use std::path::Path;
 
@@ -9,7 +10,7 @@ use super::steady;
 use crate::support::{Outcome, Sandbox};
 
 /// The stream, named after its runner; the program that the runner starts; and where that program's report goes.
-const RUNNERS: [(&str, &str, &str); 10] = [
+const RUNNERS: [(&str, &str, &str); 13] = [
     ("cargo.txt", "cargo", "/dev/stdout"),
     ("nextest.xml", "cargo", "$SCRATCH/junit.xml"),
     ("pytest.jsonl", "python3", "$SCRATCH/events.jsonl"),
@@ -20,6 +21,9 @@ const RUNNERS: [(&str, &str, &str); 10] = [
     ("node.jsonl", "node", "$SCRATCH/events.jsonl"),
     ("maven.xml", "mvn", "target/surefire-reports/TEST-shop.xml"),
     ("gradle.xml", "gradle", "build/test-results/test/TEST-shop.xml"),
+    ("bun.xml", "bun", "$SCRATCH/junit.xml"),
+    ("playwright.jsonl", "playwright", "$SCRATCH/events.jsonl"),
+    ("tox.jsonl", "tox", "$SCRATCH/events.jsonl"),
 ];
 
 fn stream(name: &str) -> String {
@@ -70,7 +74,9 @@ fn a_report_cut_short_is_no_pass_even_with_status_0() {
     for entry in RUNNERS {
         let (replay, whole) = (Replay::new(entry), stream(entry.0));
         let ends: Vec<_> = whole.match_indices('\n').map(|(end, _)| end + 1).collect();
-        for end in ends.iter().step_by(ends.len().div_ceil(8)).chain([&0, &whole.len()]) {
+        // tox need not run pytest at all, and is then judged by its status.
+        let nothing = (replay.runner != "tox").then_some(&0);
+        for end in ends.iter().step_by(ends.len().div_ceil(8)).chain(nothing).chain([&whole.len()]) {
             let outcome = replay.run(&whole[..*end], 0);
             assert!(matches!(outcome.code, 1 | 4), "{} cut at {end}: {}", entry.0, outcome.all());
         }

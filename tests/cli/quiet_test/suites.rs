@@ -6,7 +6,23 @@ use crate::support::Sandbox;
 /// The suites that a project of these files runs, with every runner a stub.
 fn detected(files: &[(&str, &str)], arguments: &str) -> String {
     let sandbox = Sandbox::repository();
-    for program in ["cargo", "python3", "pytest", "go", "jest", "vitest", "node", "npm", "make", "mvn", "gradle"] {
+    for program in [
+        "cargo",
+        "python3",
+        "pytest",
+        "go",
+        "jest",
+        "vitest",
+        "node",
+        "npm",
+        "make",
+        "mvn",
+        "gradle",
+        "bun",
+        "playwright",
+        "just",
+        "mise",
+    ] {
         std::os::unix::fs::symlink(which::which("true").unwrap(), sandbox.stubs.join(program)).unwrap();
     }
     files.iter().for_each(|(path, text)| drop(sandbox.write(path, text)));
@@ -28,8 +44,14 @@ fn a_project_names_its_runner() {
         ("package.json", "\u{feff}{\"devDependencies\":{\"vitest\":\"4\"}}", "vitest:"),
         ("package.json", r#"{"scripts":{"test":"node --test"}}"#, "node:"),
         ("package.json", r#"{"scripts":{"test":"tsc && npm run unit","unit":"jest"}}"#, "jest:"),
-        ("package.json", r#"{"scripts":{"test":"cd app && jest"}}"#, "npm:"),
-        ("package.json", r#"{"scripts":{"test":"jest && jest -c e2e.js"}}"#, "npm:"),
+        ("package.json", r#"{"scripts":{"test":"cd app && jest"}}"#, "jest:app"),
+        ("package.json", r#"{"scripts":{"test":"jest && jest -c e2e.js"}}"#, "jest: jest:"),
+        ("package.json", r#"{"scripts":{"test":"jest | tee log"}}"#, "npm:"),
+        ("package.json", r#"{"scripts":{"test":"bun test"}}"#, "bun:"),
+        ("package.json", r#"{"scripts":{"test":"playwright test"}}"#, "playwright:"),
+        ("bun.lock", "", "bun:"),
+        ("justfile", "test:\n  ./check", "just:"),
+        ("mise.toml", "tasks.test = './check'", "mise:"),
         ("package.json", r#"{"scripts":{"test":"npm run test"}}"#, "npm:"),
         ("pom.xml", "", "maven:"),
         ("build.gradle.kts", "", "gradle:"),

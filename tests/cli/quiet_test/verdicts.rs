@@ -57,3 +57,11 @@ fn old_runs_are_pruned_and_git_sees_none() {
     sandbox.run("quiet-test").expect(1);
     assert_eq!(sandbox.sh("ls .curbs/tests | grep -c ^run-; git status --porcelain"), "20\n");
 }
+
+#[test]
+fn the_log_of_a_run_in_progress_is_not_pruned() {
+    let others = "for n in $(seq 30); do touch .curbs/tests/run-$n.log; done; quiet-test -k inner";
+    let sandbox = scripted(&format!("echo 'outer log'; sleep 0.2; mkdir ~/once && {{ {others}; }}; {FAILS}"));
+    sandbox.run("quiet-test").expect(1);
+    sandbox.run("quiet-test show").expect(0).has("log: .curbs/tests/run-").has("outer log");
+}

@@ -1,5 +1,8 @@
 //! quiet-test against each real runner.
 
+mod options;
+mod tasks;
+
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::{Duration, Instant, SystemTime};
@@ -19,11 +22,12 @@ impl Project {
     fn new(name: &'static str) -> Self {
         let project = Self { sandbox: Sandbox::repository(), name };
         project.write_files(name);
-        if matches!(name, "jest" | "vitest") {
-            let modules = counterpart("runners/node_modules");
+        if matches!(name, "jest" | "vitest" | "playwright") {
+            let modules =
+                counterpart(if name == "playwright" { "runners-more/node_modules" } else { "runners/node_modules" });
             std::os::unix::fs::symlink(modules, project.sandbox.project.join("node_modules")).unwrap();
         }
-        project.sandbox.write(".gitignore", "/target\n/build\n/.curbs\n");
+        project.sandbox.write(".gitignore", "/target\n/build\n/.curbs\n/.tox\n");
         project
     }
 
@@ -44,8 +48,16 @@ impl Project {
 
     fn command_line(&self, line: &str) -> Run {
         let inherited = std::env::var_os("PATH").unwrap();
-        let ours = [bin_dir().into(), counterpart("runners/venv/bin"), counterpart("runners/conda/bin")];
-        let path = std::env::join_paths(ours.into_iter().chain(std::env::split_paths(&inherited))).unwrap();
+        let folders = [
+            "runners/venv/bin",
+            "runners/conda/bin",
+            "runners-more/venv/bin",
+            "runners-more/conda/bin",
+            "runners-more/node_modules/.bin",
+            "runners-coverage/conda/bin",
+        ];
+        let ours = [bin_dir().into()].into_iter().chain(folders.map(counterpart));
+        let path = std::env::join_paths(ours.chain(std::env::split_paths(&inherited))).unwrap();
         let rustup = std::env::var_os("RUSTUP_HOME")
             .map_or_else(|| std::env::home_dir().unwrap().join(".rustup"), PathBuf::from);
         self.sandbox
@@ -53,6 +65,11 @@ impl Project {
             .env("PATH", path)
             .env("RUSTUP_HOME", rustup)
             .env("GOCACHE", counterpart("runners").join("go-cache"))
+            .env("LLVM_COV", counterpart("runners-coverage/conda/bin/llvm-cov"))
+            .env("LLVM_PROFDATA", counterpart("runners-coverage/conda/bin/llvm-profdata"))
+            .env("VIRTUALENV_NO_SEED", "1")
+            .env("MISE_OFFLINE", "1")
+            .env("MISE_TRUSTED_CONFIG_PATHS", &self.sandbox.project)
             .env("GRADLE_USER_HOME", self.sandbox.home.join(".gradle"))
     }
 
@@ -281,4 +298,32 @@ fn npm_and_make_go_by_exit_status() {
     project.run("--runner make").expect(1).has("by exit status only").has("7007 is not 7001");
     project.sandbox.sh("mkdir test");
     project.run("--runner make").expect(4).has("'test' is up to date");
+}
+
+#[test]
+fn bun() {
+    let project = Project::new("bun");
+    project
+        .fails_at("cart (big) > sums at cart.test.ts:3")
+        .picks("cart.test.ts -k fine")
+        .passes_once_mended("cart.test.ts");
+    project.breaks_with("broken", "nosuchthing").breaks_with("only", "a forgotten .only");
+    project.breaks_with("exit", "before its report was complete");
+}
+
+#[test]
+fn playwright() {
+    let project = Project::new("playwright");
+    project.fails_at("sums [api] at cart.spec.js:3").picks("cart.spec.js::fine").passes_once_mended("cart.spec.js");
+    project.breaks_with("broken", "nosuchthing").breaks_with("only", "a forgotten .only");
+}
+
+#[test]
+fn tox() {
+    let project = Project::new("pytest");
+    project.with("tox").fails_at("test_sums [unit] at test_cart.py:3").picks("test_cart.py::test_fine");
+    project.passes_once_mended("test_cart.py");
+    let lint = "[testenv:lint]\ncommands = python -c \"exit('error: unused import')\"\n";
+    project.sandbox.write("tox.ini", project.sandbox.read("tox.ini").replace("= unit", "= lint, unit") + lint);
+    project.run("").expect(1).has("tox's environment lint\n  error: unused import");
 }

@@ -23,12 +23,22 @@ enum Operand {
     Other,
 }
 
-const RUNNERS: [Runner; 10] = [
+const RUNNERS: [Runner; 15] = [
     Runner {
         programs: &["pytest"],
         subcommands: &[&[]],
         dropped: "-q -qq -v -vv --quiet --verbose --tb= --color= --no-header -ra",
-        renamed: &[("-k=", "-k"), ("-x", "-x"), ("--exitfirst", "-x"), ("--lf", "--failed")],
+        renamed: &[
+            ("-k=", "-k"),
+            ("-m=", "-m"),
+            ("-x", "-x"),
+            ("--exitfirst", "-x"),
+            ("--lf", "--failed"),
+            ("--last-failed", "--failed"),
+            ("-s", "--show-output"),
+            ("--cov", "--coverage"),
+            ("--snapshot-update", "--update-snapshots"),
+        ],
         operand: Operand::Test,
     },
     Runner {
@@ -51,7 +61,10 @@ const RUNNERS: [Runner; 10] = [
             ("--no-default-features", "--no-default-features"),
             ("--lib", "--lib"),
             ("--test=", "--test"),
+            ("--doc", "--doc"),
             ("--release", "--release"),
+            ("--nocapture", "--show-output"),
+            ("--show-output", "--show-output"),
         ],
         operand: Operand::Filter,
     },
@@ -65,6 +78,9 @@ const RUNNERS: [Runner; 10] = [
             ("-short", "--short"),
             ("-failfast", "-x"),
             ("-tags=", "--tags"),
+            ("-count=", "--repeat"),
+            ("-timeout=", "--timeout"),
+            ("-cover", "--coverage"),
         ],
         operand: Operand::Test,
     },
@@ -72,7 +88,13 @@ const RUNNERS: [Runner; 10] = [
         programs: &["jest", "vitest"],
         subcommands: &[&["run"], &[]],
         dropped: "--run --silent --verbose --ci --no-color",
-        renamed: &[("-t=", "-k"), ("--testNamePattern=", "-k"), ("--bail", "-x")],
+        renamed: &[
+            ("-t=", "-k"),
+            ("--testNamePattern=", "-k"),
+            ("--bail", "-x"),
+            ("-u", "-u"),
+            ("--coverage", "--coverage"),
+        ],
         operand: Operand::Test,
     },
     Runner {
@@ -103,14 +125,50 @@ const RUNNERS: [Runner; 10] = [
         renamed: &[("--tests=", "-k"), ("--fail-fast", "-x")],
         operand: Operand::Other,
     },
+    Runner {
+        programs: &["bun"],
+        subcommands: &[&["test"], &["run", "test"]],
+        dropped: "--only-failures",
+        renamed: &[
+            ("-t=", "-k"),
+            ("--test-name-pattern=", "-k"),
+            ("--bail", "-x"),
+            ("-u", "-u"),
+            ("--coverage", "--coverage"),
+        ],
+        operand: Operand::Test,
+    },
+    Runner {
+        programs: &["playwright"],
+        subcommands: &[&["test"]],
+        dropped: "--reporter=",
+        renamed: &[("-g=", "-k"), ("--grep=", "-k"), ("-x", "-x"), ("-u", "-u"), ("--last-failed", "--failed")],
+        operand: Operand::Test,
+    },
+    Runner {
+        programs: &["tox"],
+        subcommands: &[&["run"], &[]],
+        dropped: "-q -v",
+        renamed: &[],
+        operand: Operand::Other,
+    },
     Runner { programs: &["make"], subcommands: &[&["test"]], dropped: "", renamed: &[], operand: Operand::Other },
+    Runner { programs: &["just"], subcommands: &[&["test"]], dropped: "", renamed: &[], operand: Operand::Other },
+    Runner {
+        programs: &["mise"],
+        subcommands: &[&["run", "test"]],
+        dropped: "",
+        renamed: &[],
+        operand: Operand::Other,
+    },
 ];
 
 /// `None` if the command runs no tests, or picks them in a way that quiet-test cannot.
 pub fn arguments(program: &str, typed: &[&str]) -> Option<Vec<String>> {
     let runner = RUNNERS.iter().find(|runner| runner.programs.contains(&program))?;
     let rest = runner.subcommands.iter().find_map(|subcommand| typed.strip_prefix(*subcommand))?;
-    let mut ours = Vec::new();
+    // These two are no part of a full run where the project has another runner too.
+    let mut ours = if matches!(program, "playwright" | "tox") { vec!["--runner", program] } else { Vec::new() };
     let mut words = rest.iter().copied();
     while let Some(word) = words.next() {
         let (name, attached) = word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
@@ -122,7 +180,12 @@ pub fn arguments(program: &str, typed: &[&str]) -> Option<Vec<String>> {
         } else if is_dropped(&with_value) {
             attached.or_else(|| words.next())?;
         } else if let Some(flag) = renamed(&with_value) {
-            ours.extend([flag, attached.or_else(|| words.next())?]);
+            let value = attached.or_else(|| words.next())?;
+            match flag {
+                "-k" if program != "pytest" => ours.extend(value.split('|').flat_map(|name| ["-k", name])),
+                "--repeat" if value == "1" => {}
+                _ => ours.extend([flag, value]),
+            }
         } else if word.starts_with('-') {
             ours.push(renamed(word)?);
         } else {
@@ -142,5 +205,15 @@ pub fn arguments(program: &str, typed: &[&str]) -> Option<Vec<String>> {
     if program == "go" && !rest.iter().any(|word| word.starts_with('.')) {
         return None;
     }
-    Some(ours.into_iter().map(String::from).collect())
+    let mut ours: Vec<_> = ours.into_iter().map(String::from).collect();
+    if let Some(at) = ours.iter().position(|word| word == "--timeout") {
+        ours[at + 1] = seconds(&ours[at + 1])?.to_string();
+    }
+    Some(ours)
+}
+
+/// Go's `90s` or `2m`.
+fn seconds(duration: &str) -> Option<u32> {
+    let (number, unit) = duration.strip_suffix('s').zip(Some(1)).or(duration.strip_suffix('m').zip(Some(60)))?;
+    number.parse::<u32>().ok()?.checked_mul(unit)
 }

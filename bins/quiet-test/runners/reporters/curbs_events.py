@@ -6,9 +6,10 @@ import atexit
 import contextlib
 import glob
 import os
+import re
 import sys
 import time
-from json import dumps
+from json import dumps, load
 from os import getpid
 from types import ModuleType
 
@@ -17,6 +18,8 @@ KEPT = 12000
 # A test may replace `open`, `json.dumps` or the file system, so all that `emit` needs is taken now.
 EVENTS = open(os.path.join(HERE, "events.jsonl"), "a", buffering=1)  # noqa: SIM115
 REPORTING_PROCESS = getpid()
+with open(os.path.join(HERE, "request.json"), encoding="utf-8") as request_file:
+    REQUEST = load(request_file)
 
 
 def ends(text: str) -> str:
@@ -31,6 +34,11 @@ def emit(event: str, **fields: str) -> None:
     # A child that a test forks may run on through the rest of the suite.
     if getpid() == REPORTING_PROCESS:
         EVENTS.write(dumps({"event": event, **{key: ends(text) for key, text in fields.items() if text}}) + "\n")
+
+
+def name_pattern(name: str) -> str:
+    """A regular expression for a saved name, in which a part may have been redacted."""
+    return ".*".join(re.escape(part) for part in name.split(REQUEST["wildcard"]))
 
 
 def forget_recent_bytecode(project: str, since: float) -> None:

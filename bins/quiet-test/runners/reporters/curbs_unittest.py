@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import json
 import os
+import re
 import sys
 import unittest
 from collections.abc import Iterator
+from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from typing import Any
 
-from curbs_events import HERE, emit
+from curbs_events import REQUEST, emit, name_pattern
 
 TEST_FOLDERS = ("tests", "test")
 MATERIAL_FOLDERS = ("fixtures", "testdata", "data", "examples", "samples", "templates", "node_modules", "venv")
@@ -35,6 +36,11 @@ class Result(unittest.TextTestResult):
         self.tell("start", test)
 
     def stopTest(self, test: Any) -> None:
+        if self.buffer:
+            captured: Any = self
+            output = captured._stdout_buffer.getvalue() + captured._stderr_buffer.getvalue()
+            emit("output", name=test.id(), output=output)
+            captured._mirrorOutput = False
         super().stopTest(test)
         self.tell("leave", test)
 
@@ -44,11 +50,11 @@ class Result(unittest.TextTestResult):
 
     def addSkip(self, test: Any, reason: str) -> None:
         super().addSkip(test, reason)
-        self.tell("skip", test)
+        self.tell("skip", test, reason)
 
     def addExpectedFailure(self, test: Any, err: Any) -> None:
         super().addExpectedFailure(test, err)
-        self.tell("skip", test)
+        self.tell("expected_failure", test)
 
     def addUnexpectedSuccess(self, test: Any) -> None:
         super().addUnexpectedSuccess(test)
@@ -125,39 +131,70 @@ def flatten(suite: Any) -> Iterator[Any]:
         yield from flatten(test) if isinstance(test, unittest.TestSuite) else [test]
 
 
-def is_picked(test: Any, pick: dict[str, str]) -> bool:
-    name = pick.get("name", "").replace("::", ".")
-    # A failed setUpClass is named "setUpClass (module.Class)".
-    name = name.partition(" (")[2].rstrip(")") or name
-    path = os.path.abspath(pick.get("path", "."))
-    if failed_to_load(test):
-        module = test._testMethodName
-        return (
-            name.startswith(module)
-            or not name
-            and (os.path.isdir(path) or path.endswith(module.replace(".", "/") + ".py"))
+class Picks:
+    """The tests that were asked for, indexed so that many of them cost no more than a few."""
+
+    def __init__(self, picks: list[dict[str, str]]) -> None:
+        # The paths that were given with each name. The empty name stands for every test, and None for every path.
+        self.paths: dict[str, set[str | None]] = {}
+        for pick in picks:
+            name = pick.get("name", "").replace("::", ".")
+            # A failed setUpClass is named "setUpClass (module.Class)".
+            name = name.partition(" (")[2].rstrip(")") or name
+            self.paths.setdefault(name, set()).add(os.path.abspath(pick["path"]) if "path" in pick else None)
+        self.redacted = [re.compile(name_pattern(name)) for name in self.paths if REQUEST["wildcard"] in name]
+
+    def has(self, test: Any) -> bool:
+        if failed_to_load(test):
+            module = test._testMethodName
+            file = module.replace(".", "/") + ".py"
+            whole = (path or "." for path in self.paths.get("", ()))
+            return any(name.startswith(module) for name in self.paths) or any(
+                os.path.isdir(path) or path.endswith(file) for path in whole
+            )
+        file = os.path.abspath(getattr(sys.modules.get(type(test).__module__), "__file__", None) or ".")
+        folders = file.split("/")
+        around = {None, *("/".join(folders[:end]) for end in range(2, len(folders) + 1))}
+        parts = test.id().split(".")
+        names = {".".join(parts[start:end]) for end in range(len(parts) + 1) for start in range(end + 1)}
+        return any(not around.isdisjoint(self.paths.get(name, ())) for name in names) or any(
+            pattern.fullmatch(test.id()) for pattern in self.redacted
         )
-    file = os.path.abspath(getattr(sys.modules.get(type(test).__module__), "__file__", None) or path)
-    is_inside = "path" not in pick or f"{file}/".startswith(f"{path}/")
-    return is_inside and (not name or f".{name}." in f".{test.id()}.")
+
+
+def run() -> bool:
+    suite = discover()
+    if REQUEST["tests"]:
+        suite = unittest.TestSuite(filter(Picks(REQUEST["tests"]).has, flatten(suite)))
+    if parts := REQUEST["filters"]:
+        tests = (test for test in flatten(suite) if any(part in test.id() for part in parts) or failed_to_load(test))
+        suite = unittest.TestSuite(tests)
+    runner: Any = unittest.TextTestRunner
+    options = {"failfast": REQUEST["fail_fast"], "buffer": REQUEST["show_output"]}
+    result = runner(verbosity=2, resultclass=Result, **options).run(suite)
+    if result.shouldStop:
+        emit("unfinished", text="a test stopped the run")
+    return bool(result.wasSuccessful())
+
+
+def run_with_coverage(folder: str) -> bool:
+    try:
+        coverage = import_module("coverage").Coverage(data_file=None, source=["."])
+    except ImportError:
+        emit("problem", text="--coverage needs the coverage package in the project's environment")
+        return False
+    coverage.start()
+    passed = run()
+    coverage.stop()
+    coverage.lcov_report(outfile=os.path.join(folder, "lcov.info"), ignore_errors=True)
+    return passed
 
 
 def main() -> bool:
-    with open(os.path.join(HERE, "request.json"), encoding="utf-8") as file:
-        request = json.load(file)
     sys.path[0] = os.getcwd()
-    picks, part = request["tests"], request["filter"]
-    suite = discover()
-    if picks:
-        suite = unittest.TestSuite(test for test in flatten(suite) if any(is_picked(test, pick) for pick in picks))
-    if part:
-        suite = unittest.TestSuite(test for test in flatten(suite) if part in test.id() or failed_to_load(test))
-    runner: Any = unittest.TextTestRunner
-    result = runner(verbosity=2, failfast=request["fail_fast"], resultclass=Result).run(suite)
-    if result.shouldStop:
-        emit("unfinished", text="a test stopped the run")
+    passed = run_with_coverage(REQUEST["coverage"]) if REQUEST["coverage"] else run()
     emit("end")
-    return bool(result.wasSuccessful())
+    return passed
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@ const { appendFileSync } = require("node:fs");
 const { join } = require("node:path");
 
 const KEPT = 12000;
+const { show_output: showsOutput } = require("./request.json");
 
 // Both ends of a long text, cut between words.
 function ends(text) {
@@ -13,6 +14,8 @@ function ends(text) {
 }
 
 exports.emit = (event, fields = {}) => {
+  if (!showsOutput && event === "output") return;
+  if (!showsOutput && event !== "fail") fields = { ...fields, output: undefined };
   // Half of a surrogate pair would make the line unreadable.
   const tidy = (_, value) => (typeof value === "string" ? Buffer.from(ends(value)).toString() : value);
   appendFileSync(join(__dirname, "events.jsonl"), JSON.stringify({ event, ...fields }, tidy) + "\n");

@@ -17,9 +17,12 @@ function withoutEcho(text) {
 
 const nameOf = (test) => [...test.ancestorTitles, test.title].join(" > ");
 
-function report(file, test, early) {
-  const fields = { file, name: nameOf(test), early };
-  if (test.status === "passed") emit(test.invocations > 1 ? "flaky" : "pass", fields);
+// One file can run in several of a config's projects.
+const projectOf = ({ context }) => context?.config?.displayName?.name;
+
+function report(file, project, test, early) {
+  const fields = { file, project, name: nameOf(test), early };
+  if (test.status === "passed") emit(test.failing ? "expected_failure" : test.invocations > 1 ? "flaky" : "pass", fields);
   else if (test.status === "failed") emit("fail", { ...fields, text: test.failureMessages.map(withoutEcho).join("\n") });
   else if (!early) emit("deselect", fields);
 }
@@ -38,17 +41,19 @@ module.exports = class {
     if (test.mode !== "skip" && test.mode !== "todo") emit("start", { file: path, name: nameOf(test) });
   }
 
-  onTestCaseResult({ path }, test) {
-    report(path, test, true);
+  onTestCaseResult(run, test) {
+    report(run.path, projectOf(run), test, true);
   }
 
-  onTestResult({ path: file }, { testResults, testExecError }) {
-    if (testResults.length > 0) emit("settle", { file });
-    testResults.forEach((test) => report(file, test, false));
+  onTestResult(run, { testResults, testExecError, console: logged }) {
+    const [file, project] = [run.path, projectOf(run)];
+    if (testResults.length > 0) emit("settle", { file, project });
+    testResults.forEach((test) => report(file, project, test, false));
+    logged?.forEach(({ message }) => emit("output", { file, project, output: `${message}\n` }));
     // With results, the fault is in a hook. Without, the file did not load or its worker died.
     const text = testExecError && explain(testExecError).replace(ADVICE, "");
     const isFocused = () => this.focused.get(file) ?? FOCUSED.test(readFileSync(file, "utf8"));
-    if (testExecError) emit(testResults.length > 0 ? "fail" : "error", { file, text });
+    if (testExecError) emit(testResults.length > 0 ? "fail" : "error", { file, project, text });
     else if (testResults.some((test) => test.status === "pending") && isFocused())
       emit("problem", { file, text: "a forgotten .only skips the other tests" });
     if (testResults.length > 0 || !testExecError?.message?.includes("worker")) emit("leave", { file });

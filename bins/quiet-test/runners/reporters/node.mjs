@@ -27,14 +27,16 @@ function reportTest(state, test) {
   const fields = { file: test.file, name: [...state.names.slice(0, test.nesting), test.name].join(" > ") };
   const isParent = state.parents.delete(test.nesting) || type === "suite";
   state.results += 1;
-  if (test.skip || test.todo) isParent || emit("deselect", fields);
-  else if (!error) isParent || emit("pass", fields);
+  const reason = [test.skip, test.todo].find((said) => typeof said === "string" && !/^test name |^'only' option/.test(said));
+  if (test.skip || test.todo) isParent || emit(reason ? "skip" : "deselect", { ...fields, text: reason });
+  else if (!error) emit(isParent ? "group_pass" : "pass", fields);
   else if (error.failureType !== "subtestsFailed") emit("fail", { ...fields, text: thrown(error) });
 }
 
 export default async function* (events) {
   let [state, current] = [fresh(), undefined];
   for await (const { type, data } of events) {
+    if (type === "test:stdout" || type === "test:stderr") emit("output", { file: data.file && resolve(data.file), output: data.message });
     if (type === "test:dequeue" && isFile(data)) emit("start", { file: data.file });
     else if (type === "test:complete" && isFile(data) && !data.details.error?.signal) emit("leave", { file: data.file });
     else if (type === "test:stderr") state.said = (state.said + data.message).slice(-KEPT_OUTPUT);

@@ -16,7 +16,8 @@ function describe(error) {
 function identify(task) {
   const names = [];
   for (let level = task; level && !level.filepath; level = level.suite) names.unshift(level.name);
-  return { file: (task.file ?? task).filepath, name: names.filter(Boolean).join(" > ") || undefined };
+  const { filepath: file, projectName } = task.file ?? task;
+  return { file, project: projectName || undefined, name: names.filter(Boolean).join(" > ") || undefined };
 }
 
 const hasTests = (task) => task.tasks?.some((child) => child.type !== "suite" || hasTests(child));
@@ -24,7 +25,7 @@ const hasTests = (task) => task.tasks?.some((child) => child.type !== "suite" ||
 // Reports one task, and gives the number of tests in it that have no result.
 function report(task, early) {
   const fields = { ...identify(task), early };
-  const { state, errors = [], retryCount } = task.result ?? {};
+  const { state, errors = [], retryCount, note } = task.result ?? {};
   const text = errors.map(describe).join("\n");
   if (text.includes("Unexpected .only modifier")) {
     if (!early) emit("problem", { ...fields, text: "a forgotten .only skips the other tests" });
@@ -35,17 +36,23 @@ function report(task, early) {
     if (errors.length > 0) emit(hasTests(task) ? "fail" : "error", { ...fields, text });
     return task.tasks.reduce((sum, child) => sum + report(child, early), 0);
   }
-  if (state === "pass") emit(retryCount > 0 ? "flaky" : "pass", fields);
+  if (state === "pass") emit(task.fails ? "expected_failure" : retryCount > 0 ? "flaky" : "pass", fields);
   else if (state === "fail") emit("fail", { ...fields, text });
   else if (![state, task.mode].some((word) => word === "skip" || word === "todo")) return 1;
-  else if (!early) emit("deselect", fields);
+  else if (!early) emit(note ? "skip" : "deselect", { ...fields, text: note });
   return 0;
 }
 
 export default class {
   // A config may ask for only the tests of changed files, and no flag undoes that.
-  onInit({ config }) {
+  onInit({ config, state }) {
     config.changed = false;
+    this.state = state;
+  }
+
+  onUserConsoleLog({ taskId, content }) {
+    const task = this.state?.idMap?.get(taskId);
+    emit("output", { ...(task && identify(task)), output: content });
   }
 
   onTestModuleQueued({ task }) {

@@ -1,14 +1,23 @@
 //! The command line of quiet-test.
 
-use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
+#[path = "../../released/quiet_test.rs"]
+mod first_options;
+mod foreign_flags;
+
+use clap::{ArgAction, Args, CommandFactory, Parser, Subcommand, value_parser};
 
 use super::{DirFlag, OutputFlags};
-use crate::policy::tests::Runner;
+use crate::policy::tests::TestRunner;
+#[allow(deprecated)]
+pub use first_options::{Cli, Run};
+#[doc(hidden)]
+pub use foreign_flags::check_flags;
 
 /// Run the tests: one line for a pass, only the failures otherwise
 ///
 /// The first word is PASS, FAIL or ERROR (exit 0, 1, 4). ERROR means that there is no trustworthy
 /// result: a build error, a crash, a timeout, no tests. Running tests runs the project's code.
+#[doc(hidden)]
 #[derive(Parser)]
 #[command(name = "quiet-test", version, disable_help_subcommand = true)]
 #[command(after_help = "Examples:
@@ -17,11 +26,11 @@ use crate::policy::tests::Runner;
   quiet-test -p parser -k unicode --repeat 20
   quiet-test --failed
   quiet-test show test_total")]
-pub struct Cli {
+pub struct CommandLine {
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
-    pub run: Run,
+    pub run: Options,
     #[command(flatten)]
     pub dir: DirFlag,
     #[command(flatten)]
@@ -42,27 +51,48 @@ pub enum Command {
 }
 
 // What to run, and how.
+#[doc(hidden)]
 #[derive(Args, Default, PartialEq, Eq)]
-pub struct Run {
+pub struct Options {
     /// Test files or folders in the project, or ids such as PATH::NAME
     #[arg(value_name = "TEST")]
     pub tests: Vec<String>,
 
-    /// Only tests whose name contains NAME (for pytest, a -k expression)
+    /// Only tests whose name contains NAME (for pytest, a -k expression); repeat it for any of several
     #[arg(short = 'k', long, value_name = "NAME")]
-    pub filter: Option<String>,
+    pub filter: Vec<String>,
+
+    /// Only pytest's tests that match this marker expression
+    #[arg(short, long, value_name = "EXPRESSION")]
+    pub marker: Option<String>,
 
     /// Only this cargo, Go or npm package, Maven module or Gradle project
     #[arg(short, long, value_name = "NAME")]
     pub package: Vec<String>,
 
-    /// Only the tests that failed last time
-    #[arg(long, conflicts_with_all = ["tests", "filter", "package"])]
+    /// Only the tests that have failed, and not passed since
+    #[arg(long, conflicts_with_all = ["tests", "filter", "package", "marker", "lib", "test", "doc"])]
     pub failed: bool,
+
+    /// Say what would run, and run nothing
+    #[arg(long)]
+    pub list: bool,
+
+    /// Also print what the tests printed, even if they pass
+    #[arg(short = 's', long)]
+    pub show_output: bool,
+
+    /// Rewrite the snapshots that differ, and list the files that changed
+    #[arg(short, long)]
+    pub update_snapshots: bool,
+
+    /// Measure coverage, and list the uncovered lines of changed files
+    #[arg(long, conflicts_with = "repeat")]
+    pub coverage: bool,
 
     /// Use this runner in place of the detected one
     #[arg(long, value_enum)]
-    pub runner: Option<Runner>,
+    pub runner: Option<TestRunner>,
 
     /// Stop at the first failure
     #[arg(short = 'x', long)]
@@ -93,6 +123,26 @@ pub struct Run {
     #[arg(long)]
     pub no_default_features: bool,
 
+    /// Only the unit tests of cargo's libraries
+    #[arg(long)]
+    pub lib: bool,
+
+    /// Only this integration test target of cargo
+    #[arg(long, value_name = "NAME")]
+    pub test: Vec<String>,
+
+    /// Only cargo's doctests
+    #[arg(long, conflicts_with_all = ["lib", "test"])]
+    pub doc: bool,
+
+    /// Build with cargo's release profile
+    #[arg(long)]
+    pub release: bool,
+
+    /// Go build tags to turn on
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub tags: Vec<String>,
+
     /// Turn on Go's race detector
     #[arg(long)]
     pub race: bool,
@@ -100,8 +150,16 @@ pub struct Run {
     /// Tell Go's long tests to skip themselves
     #[arg(long)]
     pub short: bool,
+
+    // Agents type these three by habit. They are accepted, and change nothing.
+    #[arg(short, long, hide = true, action = ArgAction::Count)]
+    quiet: u8,
+    #[arg(short, long, hide = true, action = ArgAction::Count)]
+    verbose: u8,
+    #[arg(long, hide = true)]
+    tb: Vec<String>,
 }
 
 pub fn command() -> clap::Command {
-    Cli::command()
+    CommandLine::command()
 }

@@ -1,18 +1,25 @@
-//! The verdict on a run, and how it reads.
+//! The verdict on a run.
 
+mod source;
+mod text;
+
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use curbs::failures::{self, Detail, Failure};
-use curbs::output::{self, Page, Store, words};
+use curbs::Error;
+use curbs::failures::Failure;
+use curbs::job::SavedLog;
+use curbs::output::Store;
 use curbs::policy::Policy;
 use curbs::policy::tests::Quarantined;
 use curbs::state::tests::{AREA, Record};
-use curbs::{Error, Exit};
 use serde::{Deserialize, Serialize};
 
-use crate::selection::TestId;
+use crate::coverage::Summary;
+use crate::plan::Plan;
+use crate::selection::{Build, Selection, TestId};
 use crate::suites::Suite;
 use crate::tally::Tally;
 
@@ -52,6 +59,29 @@ pub struct Report {
     pub suites: Vec<SuiteResult>,
     pub notes: Vec<String>,
     pub log: PathBuf,
+    /// The tests that even a full run leaves out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub not_run: Vec<String>,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub expected_failures: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unexpected_passes: Vec<String>,
+    /// How many tests were skipped for each reason.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub skip_reasons: BTreeMap<String, usize>,
+    /// The line of source at each failure's place, by `file:line`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub source: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub printed: Vec<Printed>,
+    /// The log, when output was asked for and the runner gave none by test.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub log_lines: Option<SavedLog>,
+    /// The files that changed while snapshots were updated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub updated: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Summary>,
     /// How the reader calls this program.
     #[serde(skip)]
     pub own_command: String,
@@ -66,12 +96,21 @@ pub struct Failed {
     pub failure: Failure,
     pub suite: Suite,
     pub id: TestId,
+    #[serde(skip)]
+    pub build: Build,
+}
+
+/// What one test printed.
+#[derive(Serialize, Deserialize)]
+pub struct Printed {
+    test: String,
+    text: String,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct SuiteResult {
     #[serde(flatten)]
-    suite: Suite,
+    pub suite: Suite,
     passed: usize,
     failed: usize,
     skipped: usize,
@@ -79,11 +118,20 @@ pub struct SuiteResult {
     by_exit_status: bool,
     #[serde(default)]
     failed_checks: usize,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    expected_failures: usize,
+    /// It ran to its end, with every test that it has.
+    #[serde(skip)]
+    pub is_whole: bool,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Report {
-    pub fn new(partial: bool, repeats: u32, log: PathBuf, own_command: String) -> Self {
-        Self { partial, repeats, log, own_command, ..Self::default() }
+    pub fn new(plan: &Plan, repeats: u32, log: PathBuf, own_command: String) -> Self {
+        Self { partial: plan.partial, not_run: plan.not_run.clone(), repeats, log, own_command, ..Self::default() }
     }
 
     /// The last run's report, and its name in the store.
@@ -94,8 +142,9 @@ impl Report {
         Ok((store.load(&format!("{name}.json"))?.with_context(none)?, (store, name)))
     }
 
-    pub fn add(&mut self, suite: &Suite, mut tally: Tally, quarantine: &[Quarantined]) {
+    pub fn add(&mut self, suite: &Suite, selection: &Selection, mut tally: Tally, quarantine: &[Quarantined]) {
         let (complete, failed_before) = (tally.is_complete(), self.failures.len());
+        let is_whole = tally.ran_to_the_end() && !selection.is_partial();
         for (id, mut failure) in tally.failures {
             let from_root = id.path.as_ref().map(|_| suite.dir.join(id.qualified()).display().to_string());
             let as_jvm_id = id.unit.as_ref().zip(id.name.as_ref()).map(|(class, method)| format!("{class}#{method}"));
@@ -112,9 +161,9 @@ impl Report {
                 }
                 None => {}
             }
-            self.failures.push(Failed { failure, suite: suite.clone(), id });
+            self.failures.push(Failed { failure, suite: suite.clone(), id, build: selection.build.clone() });
         }
-        let Tally { passed, skipped, by_exit_status, .. } = tally;
+        let Tally { passed, skipped, by_exit_status, expected_failures, .. } = tally;
         let (failed, failed_checks) = (self.failures.len() - failed_before, tally.failed_checks.len());
         self.suites.push(SuiteResult {
             suite: suite.clone(),
@@ -124,6 +173,8 @@ impl Report {
             complete,
             by_exit_status,
             failed_checks,
+            expected_failures,
+            is_whole,
         });
         // With no frame, nothing else says in which folder it went wrong.
         for fault in tally.errors.iter_mut().chain(&mut tally.failed_checks).filter(|fault| fault.frames.is_empty()) {
@@ -136,6 +187,17 @@ impl Report {
         self.errors.extend(tally.errors);
         self.failed_checks.extend(tally.failed_checks);
         self.flaky.extend(tally.flaky);
+        self.expected_failures += expected_failures;
+        self.unexpected_passes.extend(tally.unexpected_passes);
+        self.not_run.extend(tally.not_run);
+        self.printed.extend(tally.printed.into_iter().flatten().map(|(test, text)| Printed { test, text }));
+        for (reason, count) in tally.skip_reasons {
+            *self.skip_reasons.entry(reason).or_default() += count;
+        }
+    }
+
+    pub fn has_no_fault(&self) -> bool {
+        self.failed == 0 && self.failed_checks.is_empty() && self.errors.is_empty() && self.problems.is_empty()
     }
 
     /// Gives the verdict. `stopped` says why the run was ended, if it was.
@@ -168,113 +230,18 @@ impl Report {
         ];
         doubts.into_iter().find(|(applies, _)| *applies).map(|(_, doubt)| doubt)
     }
-
-    /// `FAIL 3 failed, 200 passed in 0.4s`.
-    pub fn headline(&self) -> String {
-        let word = format!("{:?}", self.verdict).to_uppercase();
-        if let (true, [problem, ..]) = (self.suites.is_empty(), &self.problems[..]) {
-            return format!("{word} {problem}");
-        }
-        let problem = self.problems.first().map(|problem| format!(" {problem};")).unwrap_or_default();
-        let mut parts = counts(&[
-            (self.failed, "failed"),
-            (self.passed, "passed"),
-            (self.flaky.len(), "flaky"),
-            (self.quarantined.len(), "quarantined"),
-            (self.skipped, "skipped"),
-        ]);
-        let unreported = self.suites.iter().filter(|result| result.by_exit_status);
-        parts.extend(unreported.map(|result| format!("{} by exit status only", result.suite.label())));
-        parts.extend(failed_checks(self.failed_checks.len()));
-        let parts = if parts.is_empty() { "0 passed".into() } else { parts.join(", ") };
-        let repeats = if self.repeats > 1 && self.verdict == Verdict::Pass {
-            format!(", {} times", self.repeats)
-        } else {
-            String::new()
-        };
-        let time = words::duration(Duration::try_from_secs_f64(self.seconds).unwrap_or_default());
-        format!("{word}{problem} {parts}{repeats} in {time}{}", if self.partial { " (partial run)" } else { "" })
-    }
-
-    /// Each suite's counts. Of many suites, those that passed are only counted.
-    fn suites_line(&self) -> String {
-        const MAX_CLEAN: usize = 4;
-        let clean = self.suites.iter().filter(|result| result.is_clean()).count();
-        let named = self.suites.iter().filter(|result| clean <= MAX_CLEAN || !result.is_clean());
-        let rest = (clean > MAX_CLEAN).then(|| format!("{clean} other suites passed"));
-        named.map(SuiteResult::summary).chain(rest).collect::<Vec<_>>().join("; ")
-    }
-
-    /// Everything below the headline.
-    pub fn render_body(&self, page: &mut Page, detail: Detail, more: &str) {
-        if self.suites.len() > 1 && (self.verdict != Verdict::Pass || self.suites.iter().any(SuiteResult::is_empty)) {
-            page.line(self.suites_line());
-        }
-        page.list("problems", self.problems.iter().skip(1));
-        page.list("unfinished tests", self.running.iter().map(|name| format!("was running: {name}")));
-        failures::render(page, self.errors.iter().chain(&self.failed_checks), detail, more);
-        failures::render(page, self.failures.iter().map(|failed| &failed.failure), detail, more);
-        page.list("flaky tests", self.flaky.iter().map(|name| format!("flaky: {name}")));
-        let excuse = |entry: &Quarantined| {
-            format!("quarantined until {}: {} failed ({})", entry.expires, entry.test, entry.reason)
-        };
-        page.list("quarantined tests", self.quarantined.iter().map(excuse));
-        self.notes.iter().for_each(|note| page.notice(note));
-    }
 }
 
 impl SuiteResult {
     fn is_empty(&self) -> bool {
-        !self.by_exit_status && self.passed + self.failed == 0
+        !self.by_exit_status && self.passed + self.failed + self.expected_failures == 0
+    }
+
+    pub fn has_fault(&self) -> bool {
+        !self.complete || self.failed + self.failed_checks > 0
     }
 
     fn is_clean(&self) -> bool {
-        self.complete && self.passed > 0 && self.failed + self.failed_checks == 0
-    }
-
-    fn summary(&self) -> String {
-        let mut parts = counts(&[(self.failed, "failed"), (self.passed, "passed"), (self.skipped, "skipped")]);
-        parts.extend(self.by_exit_status.then(|| "passed by exit status only".into()));
-        parts.extend(failed_checks(self.failed_checks));
-        parts.extend((!self.complete).then(|| "incomplete".into()));
-        format!("{}: {}", self.suite.label(), if parts.is_empty() { "no tests".into() } else { parts.join(", ") })
-    }
-}
-
-fn failed_checks(count: usize) -> Option<String> {
-    (count > 0).then(|| format!("{} failed", words::count(count, "check")))
-}
-
-fn counts(all: &[(usize, &str)]) -> Vec<String> {
-    all.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect()
-}
-
-impl output::Report for Report {
-    fn render(&self, page: &mut Page) {
-        let own_command = &self.own_command;
-        if !self.failures.is_empty() {
-            let flags: String = self.build_flags.iter().map(|flag| format!(" {flag}")).collect();
-            page.next_step(format!(
-                "next: `{own_command} --failed{flags}` reruns them, `{own_command} show [TEST]` has more"
-            ));
-        } else if self.verdict != Verdict::Pass && !self.suites.is_empty() {
-            page.next_step(format!("next: `{own_command} show` has the log"));
-        }
-        page.line(self.headline());
-        self.render_body(page, Detail::Brief, &format!("{own_command} show"));
-    }
-
-    fn exit(&self) -> Exit {
-        match self.verdict {
-            Verdict::Pass => Exit::Done,
-            Verdict::Fail => Exit::No,
-            Verdict::Error => Exit::NoAnswer,
-        }
-    }
-
-    /// The rest is on record, so seeing it takes no second run.
-    fn whole(&self) -> String {
-        let json = if curbs::invocation::has_flag("--json") { " --json" } else { "" };
-        format!("{} show{json} --budget 0", self.own_command)
+        self.passed > 0 && !self.has_fault()
     }
 }
