@@ -11,6 +11,7 @@ TITLES = {
     "aws": "safe-aws",
     "secrets": "Redaction",
     "guard": "The guard",
+    "undo": "Undo",
     "skill": "The skill",
     "brief": "curbs brief",
     "suggest": "curbs suggest",
