@@ -19,6 +19,20 @@ fn use_newest(sandbox: &Sandbox) {
 }
 
 #[test]
+fn at_a_terminal_the_summary_has_bars_and_undo_asks() {
+    let sandbox = agent::project();
+    sandbox.call("rm README.md");
+    let at_terminal = |command: &str, typed: &str| {
+        sandbox.command("script --quiet --return /dev/null --command").args([command]).stdin(typed).run()
+    };
+    at_terminal("curbs log --summary", "").expect(0).has("████");
+    at_terminal("curbs undo", "n\n").expect(1).has("A README.md").has("Restore this? [y/N]");
+    assert!(!sandbox.project.join("README.md").exists());
+    at_terminal("curbs undo", "y\n").expect(0).has("Returned to");
+    assert_eq!(sandbox.read("README.md"), "hello\n");
+}
+
+#[test]
 fn with_git_lfs() {
     let track = "git init -q; git lfs install > /dev/null; git lfs track '*.bin' '*.txt' > /dev/null";
     properties::holds(5, use_newest, track, "git lfs ls-files | grep -q b.bin");

@@ -2,6 +2,7 @@
 
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
+use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use curbs::Exit;
@@ -11,13 +12,14 @@ use curbs::policy::guard::{Action, Layer, Rule};
 use curbs::policy::{self, Policy};
 use serde_json::Value;
 
-use super::discards::{self, Call};
+use super::discards;
 use super::judge::{self, Verdict};
 use super::shell::patched_files;
 use super::step::{Access, Step};
 use super::{fallback, losses};
 use crate::agents::{adapter, sender_of};
 use crate::redirect;
+use crate::undo::Call;
 
 /// What a tool is about to do.
 enum Request {
@@ -55,7 +57,7 @@ pub fn pre_tool() -> Result<Exit> {
 
 fn decide(event: &Event) -> Result<Verdict> {
     let Some(request) = request(event) else { return Ok(Verdict::Pass) };
-    let dir = event.cwd()?;
+    let (dir, started) = (event.cwd()?, Instant::now());
     let (policy, broken) = Policy::best_effort_at(&dir)?;
     let verdict = match &request {
         Request::Command(script) => match broken {
@@ -73,10 +75,10 @@ fn decide(event: &Event) -> Result<Verdict> {
             judge::steps(&policy, &steps)?
         }
     };
-    Ok(if policy.undo().enabled { with_undo(&policy, event, &request, verdict) } else { verdict })
+    Ok(if policy.undo().enabled { with_undo(&policy, event, &request, started, verdict) } else { verdict })
 }
 
-fn with_undo(policy: &Policy, event: &Event, request: &Request, verdict: Verdict) -> Verdict {
+fn with_undo(policy: &Policy, event: &Event, request: &Request, started: Instant, verdict: Verdict) -> Verdict {
     let (text, only_reads) = match request {
         Request::Command(script) => (script.clone(), false),
         Request::Files(files) => {
@@ -89,7 +91,7 @@ fn with_undo(policy: &Policy, event: &Event, request: &Request, verdict: Verdict
     };
     let agent = sender_of(event);
     let can_ask = agent.is_some_and(|agent| adapter(agent).can_ask());
-    let call = Call { agent: agent.map(|agent| agent.program()), text: &text, can_ask };
+    let call = Call { agent: agent.map(|agent| agent.program()), text: &text, can_ask, started };
     if only_reads {
         discards::record_denial(policy, &call, verdict)
     } else {

@@ -8,6 +8,7 @@ mod discards;
 mod examples;
 mod explain;
 mod fallback;
+mod git_discards;
 mod hook;
 mod judge;
 mod losses;

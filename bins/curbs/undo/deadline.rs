@@ -14,13 +14,13 @@ pub struct Deadline {
 }
 
 impl Deadline {
-    pub fn after(allowed: Duration) -> Self {
-        Self { end: Instant::now() + allowed, allowed }
+    pub fn new(start: Instant, allowed: Duration) -> Self {
+        Self { end: start + allowed, allowed }
     }
 
     /// For work that no agent is waiting for.
     pub fn generous() -> Self {
-        Self::after(Duration::from_mins(10))
+        Self::new(Instant::now(), Duration::from_mins(10))
     }
 
     pub fn has_passed(self) -> bool {
@@ -32,9 +32,13 @@ impl Deadline {
         Ok(())
     }
 
+    pub fn left(self) -> Duration {
+        self.end.saturating_duration_since(Instant::now())
+    }
+
     /// `program`, to be ended when the time is up.
     pub fn limit(self, program: Spawn) -> Spawn {
-        program.deadline(self.end.saturating_duration_since(Instant::now()))
+        program.deadline(self.left())
     }
 
     /// What `git` prints. A failure carries its message.

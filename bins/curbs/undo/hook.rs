@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::mpsc;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use curbs::journal::{Entry, Kind};
@@ -16,28 +16,40 @@ use super::snapshot::{self, Taken};
 use super::store::{self, Store};
 use super::upkeep;
 
-/// The agents give the hook ten seconds.
+/// Counted from the start of the hook, to which the agents give ten seconds.
 const ALLOWED: Duration = Duration::from_secs(4);
 /// How much longer to wait for a read that cannot be interrupted, as on a stalled network disk.
 const GRACE: Duration = Duration::from_secs(1);
 
+/// A call that may change files.
+pub struct Call<'a> {
+    pub agent: Option<&'a str>,
+    /// The command, or the tool and its files.
+    pub text: &'a str,
+    /// Whether the agent can put a rule's question to the user.
+    pub can_ask: bool,
+    /// When the hook began to judge it.
+    pub started: Instant,
+}
+
 /// Takes a snapshot, and records the call that is about to run.
 ///
 /// A call with no `discards` runs even without a snapshot. Otherwise, an error says why it must not run.
-pub fn before_call(policy: &Policy, agent: Option<&str>, text: &str, discards: Vec<Discard>) -> Result<()> {
+pub fn before_call(policy: &Policy, call: &Call, discards: Vec<Discard>) -> Result<()> {
     let needs_snapshot = !discards.is_empty();
     let store = match Store::of(&covered_folder(policy)) {
         Err(_) if !needs_snapshot => return Ok(()),
         store => store?,
     };
-    let (deadline, settings, own_store) = (Deadline::after(ALLOWED), policy.undo(), store.clone());
+    let (deadline, settings, own_store) = (Deadline::new(call.started, ALLOWED), policy.undo(), store.clone());
     let (sender, receiver) = mpsc::channel();
     // If the thread cannot start, the sender is dropped, which reads as a crash below.
     let _ = thread::Builder::new()
         .spawn(move || sender.send(take_and_check(&own_store, settings, &discards, deadline)).is_ok());
     // Redacting takes a while, so it is done meanwhile.
-    let entry = Entry::new(Kind::Call, agent, text);
-    let taken = receiver.recv_timeout(ALLOWED + GRACE).unwrap_or_else(|_| Err(anyhow!("the snapshot did not finish")));
+    let entry = Entry::new(Kind::Call, call.agent, call.text);
+    let taken =
+        receiver.recv_timeout(deadline.left() + GRACE).unwrap_or_else(|_| Err(anyhow!("the snapshot did not finish")));
 
     let is_late = deadline.has_passed();
     let recorded = match taken {

@@ -27,7 +27,7 @@ use curbs::Exit;
 use curbs::cli::curbs::undo::Command;
 
 pub use coverage::Discard;
-pub use hook::before_call;
+pub use hook::{Call, before_call};
 
 pub fn run(command: Command) -> Result<Exit> {
     match command {

@@ -38,14 +38,9 @@ pub struct Change {
 }
 
 impl Change {
-    /// Whether a tool has only made one of its own folders, or an ignored file has only grown or shrunk.
+    /// Whether a tool has only made one of its own folders.
     pub fn is_noise(&self) -> bool {
-        let [old, new] = [self.old, self.new].map(|node| node.map(Node::why_left_out));
-        matches!(
-            (old, new),
-            (None, Some(Some(LeftOut::Generated)))
-                | (Some(Some(LeftOut::LargeIgnored)), Some(Some(LeftOut::LargeIgnored)))
-        )
+        self.old.is_none() && self.new.and_then(Node::why_left_out) == Some(LeftOut::Generated)
     }
 }
 

@@ -101,6 +101,19 @@ fn a_discard_is_denied_only_if_it_would_take_something_that_is_left_out() {
 }
 
 #[test]
+fn a_script_with_too_many_discards_to_check_is_denied() {
+    denies(&with_work(), &"git add .; git reset --hard\n".repeat(100), "too many steps");
+}
+
+#[test]
+fn a_reset_that_changes_what_is_ignored_widens_a_later_clean() {
+    let sandbox = with_work();
+    sandbox.sh("echo huge.bin >> .gitignore; head -c 2000000 /dev/zero > huge.bin");
+    assert_eq!(sandbox.denial("git clean -fd"), None);
+    denies(&sandbox, "git reset --hard && git clean -fd", "huge.bin");
+}
+
+#[test]
 fn a_nested_repository_is_not_cleaned_away() {
     let sandbox = with_work();
     sandbox.sh("git init -q nested");
