@@ -9,7 +9,7 @@ use curbs::cli::curbs::undo::Log;
 use curbs::journal::Kind;
 use curbs::output::words::{self, count};
 use curbs::output::{DEFAULT_BUDGET, Output, Page, Report};
-use curbs::policy::Policy;
+use curbs::policy::{Policy, SecretSearch};
 use curbs::{Error, Exit};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -25,6 +25,7 @@ const WIDTH: usize = 160;
 
 pub fn run(request: &Log) -> Result<Exit> {
     let policy = Policy::load(request.source.dir.dir.as_deref())?;
+    policy.hide_secret_values(SecretSearch::Deep);
     let output = Output::new(request.output, DEFAULT_BUDGET);
     let Some(timeline) = Timeline::open(&policy, &request.source)? else {
         let why = timeline::why_empty(&policy);
