@@ -94,14 +94,16 @@ pub fn add_discards(step: &Step, earlier: &[Step], discards: &mut Vec<Discard>) 
 /// An earlier step of the same call can bring more within reach of a discard.
 fn add_what_is_put_in_its_way(step: &Step, dir: &Path, discards: &mut Vec<Discard>) -> Result<()> {
     match &step.effect {
-        Effect::File(Access::Move, path) => {
-            let is_plain = |name: &&OsStr| !name.to_string_lossy().contains(['*', '?', '[', '$']);
-            discards.push(Discard::Moved(path.iter().take_while(is_plain).collect()));
-        }
+        Effect::File(Access::Move, path) => discards.push(moved(path)),
         Effect::Run { program, .. } if program == "ln" => bail!("a link that it makes first could lead anywhere"),
-        Effect::Run { program, arguments, .. } if program == "mv" => {
-            let is_known = arguments.operands.iter().all(|operand| !operand.text.contains(UNKNOWN));
-            ensure!(is_known, "it is not clear what it moves first");
+        // The guard lets a file be moved into the project, so that has no step of the kind above.
+        Effect::Run { program, arguments, dir, .. } if program == "mv" => {
+            let names_target_first = arguments.has("-t") || arguments.has("--target-directory");
+            let sources = arguments.operands.len().saturating_sub(usize::from(!names_target_first));
+            for source in &arguments.operands[..sources] {
+                let dir = dir.as_ref().filter(|_| !source.text.contains(UNKNOWN));
+                discards.push(moved(&dir.context("it is not clear what it moves first")?.join(&source.text)));
+            }
         }
         _ => {}
     }
@@ -124,6 +126,12 @@ fn add_what_is_put_in_its_way(step: &Step, dir: &Path, discards: &mut Vec<Discar
         repositories_too: false,
     }));
     Ok(())
+}
+
+/// A path with a wildcard stands for the whole folder above it.
+fn moved(path: &Path) -> Discard {
+    let is_plain = |name: &&OsStr| !name.to_string_lossy().contains(['*', '?', '[', '$']);
+    Discard::Moved(path.iter().take_while(is_plain).collect())
 }
 
 fn changes_what_is_ignored(step: &Step) -> bool {

@@ -60,6 +60,7 @@ fn what_reaches_beyond_the_project_is_still_denied() {
         ("git update-ref -d refs/notes/commits", "only branches"),
         ("git submodule deinit -f .", "git submodule"),
         ("mv ../mine.txt README.md; git checkout -- README.md src", "outside the project"),
+        ("mv -t src ~/mine.txt; git clean -fd", "outside the project"),
         ("ln -s ../other later; git -C later reset --hard", "undo could not"),
     ] {
         denies(&sandbox, command, why);
