@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use curbs::git::transport::REMOTE;
 use curbs::git::{self, stdout_of};
 use curbs::policy::Policy;
@@ -92,8 +92,10 @@ pub fn push(scratch: &Scratch, branch: &PermittedBranch, replacing: Option<&str>
     let name = format!("refs/heads/{}", branch.name());
     let fixed = ["push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
     let git = scratch.git(&[]).args(fixed).args(replacing.map(|id| format!("--force-with-lease={name}:{id}")));
-    let unknown = || format!("the push may or may not have happened (`safe-git ls-remote REMOTE {name}` tells)");
-    let run = git.args([REMOTE, &format!("{name}:{name}")]).capture().with_context(unknown)?;
+    let run = git.args([REMOTE, &format!("{name}:{name}")]).capture();
+    // The connection may have broken after the server took the push.
+    let hint = "the branch may have moved all the same; the same call again is safe, and says where it is";
+    let run = run.map_err(|error| Error::flatten(&error).hint(hint))?;
 
     let (stdout, stderr) = (String::from_utf8_lossy(&run.stdout), String::from_utf8_lossy(&run.stderr));
     let said: Vec<_> = stderr.lines().filter_map(|line| line.strip_prefix("remote:")).map(str::trim).collect();
@@ -102,7 +104,7 @@ pub fn push(scratch: &Scratch, branch: &PermittedBranch, replacing: Option<&str>
     }
     let verdict = stdout.lines().find_map(|line| line.strip_prefix("!\t")?.split('\t').nth(1));
     let Some(verdict) = verdict.filter(|verdict| verdict.contains("rejected]")) else {
-        return Err(git::failure(run.status.code(), &run.stderr)).with_context(unknown);
+        bail!(git::failure(run.status.code(), &run.stderr).hint(hint));
     };
     let said: Vec<_> = said.iter().filter(|line| !line.is_empty()).collect();
     let mut message = format!("{} was not pushed: {verdict}", branch.name());

@@ -38,7 +38,8 @@ impl PushRemote {
         let own = urls.first().copied().unwrap_or_default();
         let own = users.rewrite_push_url(own).unwrap_or_else(|| own.to_owned());
         let place = policy.permit_url(&users.rewrite_url(&own))?;
-        let is_same_place = |url: &str| Remote::parse(url).is_some_and(|other| same_place(place.remote(), &other));
+        let is_same_place =
+            |url: &str| policy.permit_url(url).is_ok_and(|other| same_place(place.remote(), other.remote()));
 
         let by_git = urls_by_git(config, &urls, &push_urls);
         if !by_git.iter().any(|url| is_same_place(url)) {
@@ -76,6 +77,10 @@ pub fn pre_push_hook(repo: &Repo) -> Result<Option<String>> {
         return Ok(Some(format!("`hook.{name}`")));
     }
     let folder = match config.get("core.hooksPath") {
+        // Git expands `~name` and `%(prefix)`, and we cannot tell what lies there.
+        Some(folder) if folder.starts_with(['~', '%']) && !folder.starts_with("~/") => {
+            return Ok(Some(format!("{folder}/pre-push")));
+        }
         Some(folder) => repo.root().join(files::expand_home(folder)?),
         None => repo.common_dir().join("hooks"),
     };

@@ -144,6 +144,7 @@ fn block(file: &PagedFile) -> Option<String> {
         shown if shown == all => String::new(),
         0 => " [not shown]".to_owned(),
         shown if range.start == 0 => format!(" [{shown} of {all} hunks]"),
+        1 => format!(" [hunk {} of {all}]", range.end),
         _ => format!(" [hunks {}-{} of {all}]", range.start + 1, range.end),
     };
     Some(format!("{}{mark}\n{}", file.diff.title(), file.hunks[range].concat()))

@@ -2,6 +2,7 @@
 //! by dealing the earlier ones again.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
@@ -43,8 +44,9 @@ pub struct Pages<'a> {
 }
 
 impl PagedFile<'_> {
-    fn is_pending(&self) -> bool {
-        !self.was_listed || self.shown < self.hunks.len()
+    /// Whether a page of `room` bytes could show more of it.
+    fn is_pending(&self, room: usize) -> bool {
+        (!self.was_listed || self.shown < self.hunks.len()) && self.title_size + self.heading_size <= room
     }
 
     fn pending_size(&self) -> usize {
@@ -58,6 +60,12 @@ impl PagedFile<'_> {
             (None, true) => self.title_size,
             (None, false) => self.title_size + self.heading_size,
         }
+    }
+
+    /// Puts the rest of the file on the page if it fits in `room`, and gives the bytes used.
+    fn take_whole(&mut self, room: usize, is_first_page: bool) -> usize {
+        let fits = self.title_cost(is_first_page) + self.pending_size() <= room;
+        if fits { self.take_hunks(room, is_first_page) } else { 0 }
     }
 
     /// Puts as many hunks on the page as fit in `room`, and gives the bytes used.
@@ -113,7 +121,7 @@ impl<'a> Pages<'a> {
 
     /// Whether a further page would show anything.
     pub fn has_next(&self) -> bool {
-        self.files.iter().any(|file| file.is_pending() && file.title_size + file.heading_size <= self.room)
+        self.files.iter().any(|file| file.is_pending(self.room))
     }
 
     pub fn turn(&mut self) {
@@ -139,9 +147,9 @@ impl<'a> Pages<'a> {
         used
     }
 
-    fn deal(&mut self, whole_room: usize) {
-        let (mut room, is_first_page) = (whole_room, self.number == 1);
-        let mut pending: Vec<_> = self.files.iter_mut().filter(|file| file.is_pending()).collect();
+    fn deal(&mut self, mut room: usize) {
+        let is_first_page = self.number == 1;
+        let mut pending: Vec<_> = self.files.iter_mut().filter(|file| file.is_pending(self.room)).collect();
         pending.sort_by_cached_key(|file| (file.priority, file.pending_size()));
         let only_noise_is_left = pending.first().is_some_and(|file| file.priority >= Priority::Generated);
         // Noise fills only a later page, which the reader has asked for.
@@ -150,11 +158,7 @@ impl<'a> Pages<'a> {
             match group[0].priority {
                 Priority::Bulk if !shows_noise => {}
                 Priority::Generated if !shows_noise => {
-                    for file in group {
-                        if file.title_cost(is_first_page) + file.pending_size() <= room {
-                            room -= file.take_hunks(room, is_first_page);
-                        }
-                    }
+                    group.iter_mut().for_each(|file| room -= file.take_whole(room, is_first_page));
                 }
                 _ => room -= share(group, room, is_first_page),
             }
@@ -162,18 +166,32 @@ impl<'a> Pages<'a> {
     }
 }
 
-/// Gives each file an equal share of `room`, smallest first, so that what one leaves goes to the
-/// larger ones. Gives the bytes used.
+/// Shares `room` among files that are sorted from the smallest, and gives the bytes used. A file is
+/// easier to read whole, so only a large one is split over pages.
 fn share(files: &mut [&mut PagedFile], room: usize, is_first_page: bool) -> usize {
-    let (mut used, count) = (0, files.len());
+    let (mut left, count) = (room, files.len());
+    // No large file keeps out one that needs no more than an equal share.
     for (index, file) in files.iter_mut().enumerate() {
-        used += file.take_hunks((room - used) / (count - index), is_first_page);
+        left -= file.take_whole(left / (count - index), is_first_page);
     }
-    // A share may have been smaller than a file's next hunk.
+    // Then come the files that were begun, and the largest, which are the heart of a change.
+    files.sort_by_cached_key(|file| (file.shown == 0, Reverse(file.pending_size())));
+    let half = left / 2;
+    for file in files.iter_mut() {
+        let may_split = file.pending_size() > half && left >= half / 2;
+        left -= if may_split {
+            file.take_hunks(half.min(left), is_first_page)
+        } else {
+            file.take_whole(left, is_first_page)
+        };
+    }
+    // A file's next hunk may be larger than half.
     for file in files {
-        used += file.take_hunks(room - used, is_first_page);
+        if file.shown > 0 || left >= half {
+            left -= file.take_hunks(left, is_first_page);
+        }
     }
-    used
+    room - left
 }
 
 /// The hunk whole if it is at most `largest` bytes, or else in pieces. None if one of its lines is too long.

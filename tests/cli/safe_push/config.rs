@@ -91,3 +91,13 @@ fn the_upstream_is_not_written_through_a_link() {
     shop.pushes("safe-push -u", "topic").has("the upstream was not recorded");
     assert_eq!(shop.sandbox.read("other.git/config"), before);
 }
+
+#[test]
+fn the_users_config_can_send_a_push_over_ssh() {
+    let shop = Shop::new();
+    shop.sandbox.stub("ssh", r#"[ "$1" != -G ] || exit 0; for last; do :; done; cd ~/served; eval "git ${last#git-}""#);
+    shop.sandbox.policy("orgs = ['git.example.invalid/acme']\npublish.push = true");
+    shop.sandbox.sh("git remote set-url origin https://git.example.invalid/acme/shop.git
+        git config --global url.git@git.example.invalid:.pushInsteadOf https://git.example.invalid/");
+    shop.pushes("safe-push", "topic");
+}

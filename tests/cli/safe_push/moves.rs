@@ -150,3 +150,12 @@ fn every_layout_can_push_after_main_has_moved() {
     shop.sandbox.sh("git switch -q main; git worktree add -q ../tree topic");
     shop.sandbox.run("safe-push -C ../tree -u").expect(0).has("upstream set");
 }
+
+#[test]
+fn a_push_is_recorded_for_the_log() {
+    let shop = Shop::new();
+    shop.allow("[undo]\nenabled = true");
+    shop.sends_nothing("safe-push --dry-run origin HEAD:rehearsal", 0);
+    shop.pushes("safe-push", "topic");
+    shop.sandbox.run("curbs log").expect(0).has("(new branch) to origin").lacks("rehearsal");
+}
