@@ -1,12 +1,13 @@
-//! The files that Claude Code's sandbox puts in a project. To keep a path such as `.bashrc` from
-//! being made or read, it mounts the null device there, and git takes that for the user's file.
+//! The files that an agent's sandbox puts in a project. To keep a path such as `.bashrc` from
+//! being made or read, it mounts the null device or an empty file there, and git takes that for the
+//! user's file.
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::FileTypeExt;
 use std::path::PathBuf;
 
 use super::Repo;
+use crate::files;
 
 impl Repo {
     /// Pathspecs that leave the sandbox's placeholders out. Outside a sandbox there are none.
@@ -18,8 +19,8 @@ impl Repo {
             table.split(|byte| *byte == b'\n').filter_map(|line| line.split(|byte| *byte == b' ').nth(1));
         let exclusion = |point: PathBuf| {
             let below = point.strip_prefix(self.root()).ok()?;
-            let is_device = point.symlink_metadata().ok()?.file_type().is_char_device();
-            is_device.then(|| [":(top,exclude,literal)".as_ref(), below.as_os_str()].into_iter().collect())
+            let is_placeholder = files::is_placeholder(&point.symlink_metadata().ok()?);
+            is_placeholder.then(|| [":(top,exclude,literal)".as_ref(), below.as_os_str()].into_iter().collect())
         };
         mount_points.map(unescape).filter_map(exclusion).collect()
     }

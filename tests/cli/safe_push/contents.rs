@@ -92,3 +92,12 @@ fn an_lfs_pointer_is_never_pushed_without_its_object() {
     // With git-lfs installed the object is missing, and without it the program is.
     shop.sends_nothing("safe-push", 4).has("model.bin").has("nothing was pushed");
 }
+
+#[test]
+fn a_value_from_the_projects_secret_files_is_known_under_any_name() {
+    let shop = Shop::new();
+    shop.sandbox.sh(&format!(
+        "echo .env >.gitignore; echo DB_PASSWORD=tRk84mQz-wp2Lx >.env; echo 'connect(\"tRk84mQz-wp2Lx\")' >db.py; {COMMIT}"
+    ));
+    shop.sends_nothing("safe-push", 3).has("db.py:1").lacks("tRk84");
+}

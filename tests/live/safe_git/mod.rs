@@ -99,7 +99,7 @@ fn git_knows_every_flag_in_the_table() {
     assert!(unknown.is_empty(), "{}", unknown.concat());
 }
 
-/// Mounts the null device as Claude Code's sandbox does, with the same program.
+/// Mounts placeholders as the agents' sandboxes do, with the same program.
 #[test]
 fn the_sandboxs_placeholders_are_not_the_users_files() {
     let sandbox = crate::support::Sandbox::repository();
@@ -110,12 +110,14 @@ fn the_sandboxs_placeholders_are_not_the_users_files() {
         for path in placeholders {
             run = run.args(["--ro-bind", "/dev/null"]).args([sandbox.project.join(path)]);
         }
+        // Codex's kind is an empty file that no folder holds.
+        run = run.args(["--ro-bind-data", "0"]).args([sandbox.project.join(".codex")]);
         run.args(command.split(' ')).run().expect(0)
     };
     inside("git status -s").has(".bashrc");
     for command in ["status", "status -s", "status --porcelain -uall", "changes", "diff --stat", "ls-files -om"] {
         let answer = inside(&format!("safe-git {command}")).has("README.md");
-        [".bashrc", ".gitmodules", ".claude", ".idea", "masked"]
+        [".bashrc", ".gitmodules", ".claude", ".idea", ".codex", "masked"]
             .into_iter()
             .fold(answer, |answer, name| answer.lacks(name));
     }
