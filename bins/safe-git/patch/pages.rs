@@ -170,9 +170,10 @@ impl<'a> Pages<'a> {
 /// easier to read whole, so only a large one is split over pages.
 fn share(files: &mut [&mut PagedFile], room: usize, is_first_page: bool) -> usize {
     let (mut left, count) = (room, files.len());
-    // No large file keeps out one that needs no more than an equal share.
+    // The smallest files get a quarter of the room, and any file gets what fits in an equal share.
     for (index, file) in files.iter_mut().enumerate() {
-        left -= file.take_whole(left / (count - index), is_first_page);
+        let rest_of_quarter = (room / 4).saturating_sub(room - left);
+        left -= file.take_whole(rest_of_quarter.max(left / (count - index)), is_first_page);
     }
     // Then come the files that were begun, and the largest, which are the heart of a change.
     files.sort_by_cached_key(|file| (file.shown == 0, Reverse(file.pending_size())));
