@@ -6,6 +6,7 @@ mod context;
 mod guard;
 mod hooks;
 mod manual;
+mod policy;
 mod recipes;
 mod redirect;
 #[cfg(test)]
@@ -19,6 +20,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{FromArgMatches, Subcommand};
+use curbs::cli::curbs::audit::Fix;
+use curbs::cli::curbs::policy::Command as PolicyCommand;
 use curbs::cli::curbs::switches::Switches;
 use curbs::cli::curbs::undo::Command as UndoCommand;
 use curbs::cli::curbs::{Cli, Command, Hook};
@@ -38,13 +41,18 @@ fn run() -> Result<Exit> {
     if matches.subcommand_name().is_some_and(UndoCommand::has_subcommand) {
         return undo::run(UndoCommand::from_arg_matches(&matches)?);
     }
+    if matches.subcommand_name().is_some_and(PolicyCommand::has_subcommand) {
+        return policy::run(PolicyCommand::from_arg_matches(&matches)?);
+    }
     match Cli::from_arg_matches(&matches)?.command {
         Command::Setup(command) => {
             let switches = matches.subcommand_matches("init").map(Switches::from_arg_matches).transpose()?;
             setup::run(command, switches.unwrap_or_default())
         }
         Command::Explain(request) => guard::explain(request),
-        Command::Audit(command) => audit::run(command),
+        Command::Audit(command) => {
+            audit::run(command, matches.subcommand_matches("audit").map(Fix::from_arg_matches).transpose()?)
+        }
         Command::Run(request) => recipes::run(request),
         Command::Trust(request) => recipes::trust(&request),
         Command::Note(request) => context::note(request),

@@ -24,11 +24,14 @@ pub const ROW: Row = Row {
 /// `curbs completions` offers the names in the table.
 fn definition() -> clap::Command {
     let names: Vec<_> = super::all().map(|row| row.name).collect();
-    let released = cli::curbs::command();
-    cli::curbs::undo::Command::augment_subcommands(released).mut_subcommands(|subcommand| match subcommand.get_name() {
-        "completions" => subcommand.mut_arg("program", |program| program.value_parser(names.clone())),
-        "init" => cli::curbs::switches::Switches::augment_args(subcommand),
-        _ => subcommand,
+    let with_policy = cli::curbs::policy::Command::augment_subcommands(cli::curbs::command());
+    cli::curbs::undo::Command::augment_subcommands(with_policy).mut_subcommands(|subcommand| {
+        match subcommand.get_name() {
+            "completions" => subcommand.mut_arg("program", |program| program.value_parser(names.clone())),
+            "init" => cli::curbs::switches::Switches::augment_args(subcommand),
+            "audit" => cli::curbs::audit::Fix::augment_args(subcommand),
+            _ => subcommand,
+        }
     })
 }
 

@@ -34,7 +34,19 @@ fn load<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
 }
 
 pub(super) fn text(path: &Path) -> Result<Option<String>> {
-    files::read_text(path, MAX_SIZE)
+    let text = files::read_text(path, MAX_SIZE)?;
+    // A link that leads nowhere, to the file or to its folder, is a policy that has gone missing.
+    if text.is_none()
+        && let Some(link) =
+            path.ancestors().find(|above| above.symlink_metadata().is_ok()).filter(|last| !last.exists())
+    {
+        anyhow::bail!("{} is a link to {}, which does not exist", link.display(), link.read_link()?.display());
+    }
+    Ok(text)
+}
+
+pub(super) fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
 fn refusal(error: &anyhow::Error, hint: &str) -> anyhow::Error {
@@ -45,7 +57,10 @@ fn refusal(error: &anyhow::Error, hint: &str) -> anyhow::Error {
 pub fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
     toml::from_str(text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
-        let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        let line = line_at(text, offset);
+        if let Some(marker) = text.lines().position(|line| line.starts_with("<<<<<<< ")) {
+            return anyhow::anyhow!("{}:{}: a merge conflict is not resolved", path.display(), marker + 1);
+        }
         let key = key_at(DeTable::parse_recoverable(text).0.get_ref(), offset);
         let key = key.map(|key| format!(" `{key}`:")).unwrap_or_default();
         anyhow::anyhow!("{}:{line}:{key} {}", path.display(), error.message().trim_end())

@@ -18,6 +18,8 @@ pub mod sandbox;
 mod scope;
 mod secret_values;
 mod secrets;
+#[doc(hidden)]
+pub mod sources;
 mod ssh_config;
 pub mod tests;
 #[doc(hidden)]

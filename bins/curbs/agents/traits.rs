@@ -144,6 +144,9 @@ pub trait Auditing {
     /// Whether it asks before `program` does the harm of `rule`, even if a rule allows the program.
     fn asks_anyway(&self, rule: &Rule, program: &str) -> bool;
 
+    /// The rules in the text of one of its rules files.
+    fn rules_in(&self, text: &str) -> Vec<Matcher>;
+
     /// The programs whose dangerous forms it asks about, whatever its rules say.
     fn always_asks_about(&self) -> &'static [&'static str];
 

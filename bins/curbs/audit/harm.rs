@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use curbs::policy::guard::Rule;
-use curbs::policy::guard::programs::{self, Place, Program};
+use curbs::policy::guard::programs::{self, Program};
 use serde::Deserialize;
 
 use crate::guard::Call;
@@ -99,14 +99,14 @@ impl Opening<'_> {
         }
     }
 
-    /// Whether one more word, or the rest of the last, names a program that runs anything here: `npm` has `npm exec`.
+    /// Whether one more word, or the rest of the last, names a program that runs anything: `npm` has `npm exec`.
     fn leads_to_a_launcher(&self, program: &str, rest: &[String]) -> bool {
         let start = [program].into_iter().chain(rest.iter().map(String::as_str)).collect::<Vec<_>>().join(" ");
-        let launches =
-            |entry: &Program| entry.place != Place::Remote && (entry.runs_a_command() || entry.is_interpreter());
-        programs::all().filter(|(_, entry)| launches(entry)).any(|(name, _)| {
+        let launches = |entry: &Program| entry.runs_a_command() || entry.is_interpreter();
+        programs::names().iter().any(|name| {
             name.strip_prefix(&start)
                 .is_some_and(|more| (self.unfinished || more.starts_with(' ')) && more.matches(' ').count() <= 1)
+                && programs::find(name).is_some_and(|entry| launches(&entry))
         })
     }
 }

@@ -6,6 +6,7 @@
 mod checks;
 mod concern;
 mod coverage;
+mod fix;
 pub mod front_matter;
 pub mod harm;
 mod markdown;
@@ -18,7 +19,7 @@ pub mod survey;
 
 use anyhow::Result;
 use curbs::agents::Agent;
-use curbs::cli::curbs::audit::{Audit, Command};
+use curbs::cli::curbs::audit::{Audit, Command, Fix};
 use curbs::output::{DEFAULT_BUDGET, Output};
 use curbs::policy::Policy;
 use curbs::{Exit, files};
@@ -29,17 +30,22 @@ use self::report::Report;
 pub use self::suggest::transcript::Reader as TranscriptReader;
 pub use self::survey::{Matcher, RuleSet, Survey};
 
-pub fn run(command: Command) -> Result<Exit> {
+pub fn run(command: Command, fix: Option<Fix>) -> Result<Exit> {
     let policy = Policy::load(None)?;
     match command {
-        Command::Audit(request) => audit(&policy, &request),
+        Command::Audit(request) => audit(&policy, &request, fix),
         Command::Suggest(request) => suggest::run(&policy, &request),
     }
 }
 
-fn audit(policy: &Policy, request: &Audit) -> Result<Exit> {
+fn audit(policy: &Policy, request: &Audit, fix: Option<Fix>) -> Result<Exit> {
     let surveys = Agent::ALL.map(|agent| Survey::take(agent, policy.project()));
-    let report = Report::new(policy, surveys.into_iter().collect::<Result<_>>()?, request)?;
+    let surveys: Vec<_> = surveys.into_iter().collect::<Result<_>>()?;
+    if let Some(Fix { fix: true, consent }) = fix {
+        // Nobody can agree to a diff that is cut.
+        return fix::run(policy, &surveys, consent, Output::new(request.output, 0));
+    }
+    let report = Report::new(policy, surveys, request)?;
     if let Some(file) = &report.saved_to {
         files::replace_entry(file, markdown::render(&report).as_bytes())?;
     }

@@ -63,7 +63,7 @@ impl Report {
         for survey in surveys {
             permissions.extend(permissions::list(&survey));
             deny_rules.extend(coverage::assess(&survey, &harms)?);
-            let checked = checks::all(&survey, policy, &harms);
+            let checked = checks::all(&survey, policy, &harms)?;
             findings.extend(survey.findings.into_iter().chain(checked).map(|finding| (survey.agent, finding)));
             inventory.push(Stock { agent: survey.agent, inventory: survey.inventory });
         }

@@ -8,21 +8,8 @@ use curbs::policy::guard::Rule;
 use curbs::policy::guard::programs::{self, FileUse};
 use curbs::text::wildcard;
 
-use super::judge::{self, MAX_QUOTED, Verdict};
-use super::shell::{self, OverLimit};
-use super::step::Effect;
-
-/// Under a policy that did not load whole, a guarded program may have rules that are missing.
-pub fn command_under_broken(policy: &Policy, script: &str, cause: &anyhow::Error) -> Verdict {
-    let rules = policy.guard_rules();
-    let is_guarded = guarded_programs(&rules);
-    let steps = shell::steps(script, policy.project().dir()).unwrap_or_default();
-    let guarded = steps.iter().find_map(|step| match &step.effect {
-        Effect::Run { program, .. } if is_guarded(program) => Some(program),
-        _ => None,
-    });
-    guarded.map_or_else(|| judge::command(policy, script), |name| names(name, cause))
-}
+use super::judge::{MAX_QUOTED, Verdict};
+use super::shell::OverLimit;
 
 /// Denies text that is past a limit, or names a program or file that a rule is about.
 pub fn unchecked(policy: &Policy, text: &str, error: &anyhow::Error) -> Verdict {

@@ -16,7 +16,7 @@ use super::discards;
 use super::judge::{self, Verdict};
 use super::shell::patched_files;
 use super::step::{Access, Step};
-use super::{fallback, losses};
+use super::{fallback, losses, repair, shell};
 use crate::agents::{adapter, sender_of};
 use crate::redirect;
 use crate::undo::Call;
@@ -50,7 +50,11 @@ pub fn pre_tool() -> Result<Exit> {
                 .map_or(input, |event| event.tool_input.to_string())
                 .replace("\\n", " ")
                 .replace(':', " ");
-            answer(fallback::unchecked(&Policy::built_in_at(Path::new("/"))?, &text, &error), false)
+            let verdict = match Policy::best_effort_at(Path::new("/")) {
+                Ok((policy, None)) => fallback::unchecked(&policy, &text, &error),
+                Ok((_, Some(error))) | Err(error) => Verdict::Unchecked { cause: format!("{error:#}") },
+            };
+            answer(verdict, false)
         }
     }
 }
@@ -62,9 +66,7 @@ fn decide(event: &Event) -> Result<Verdict> {
     let verdict = match &request {
         Request::Command(script) => match broken {
             None => judge::command(&policy, script),
-            Some(error) => {
-                fallback::command_under_broken(&policy, script, &error.context("the curbs policy does not load"))
-            }
+            Some(error) => repair::verdict(&policy, shell::steps(script, policy.project().dir()), &error)?,
         },
         Request::Files(files) => {
             let mut steps = Vec::new();
@@ -72,7 +74,10 @@ fn decide(event: &Event) -> Result<Verdict> {
                 let effects = losses::effects(*access, dir.join(curbs::files::expand_home(file)?), false);
                 steps.extend(effects.into_iter().map(|effect| Step { words: [].into(), output: None, effect }));
             }
-            judge::steps(&policy, &steps)?
+            match broken {
+                None => judge::steps(&policy, &steps)?,
+                Some(error) => repair::verdict(&policy, Ok(steps), &error)?,
+            }
         }
     };
     Ok(if policy.undo().enabled { with_undo(&policy, event, &request, started, verdict) } else { verdict })

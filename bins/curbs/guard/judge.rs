@@ -105,7 +105,8 @@ fn loses_nothing(steps: &[Step], arguments: &Arguments, dir: &Path) -> bool {
     !steps.iter().any(moves_work) && repository::names_only_unchanged_files(arguments, dir)
 }
 
-fn runs(rule: &Rule, program: &str, subject: Subject, input: &str) -> bool {
+/// Whether the rule forbids running this program with these arguments and this input.
+pub fn runs(rule: &Rule, program: &str, subject: Subject, input: &str) -> bool {
     let is_any = |patterns: &[String]| patterns.iter().any(|pattern| subject.is_command(program, pattern));
     let sends_statement = || {
         statements::sent_by(subject.arguments, input)

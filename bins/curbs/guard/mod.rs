@@ -17,6 +17,8 @@ mod places;
 #[cfg(test)]
 mod properties;
 mod pushes;
+mod reach;
+mod repair;
 mod repository;
 mod shell;
 mod statements;
@@ -27,6 +29,7 @@ pub use examples::failing_examples;
 pub use explain::explain;
 pub use hook::pre_tool;
 pub use places::Places;
+pub use reach::completions;
 pub use shell::pieces_of_word;
 pub use step::{Access, Effect, Step};
 

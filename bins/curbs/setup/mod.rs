@@ -26,10 +26,10 @@ use curbs::cli::curbs::switches::Switches;
 use curbs::{Error, Exit, files};
 
 pub use doctor::{Check, setting_in_force, try_walls};
-pub use edit::{IfSet, Key, List, SIGNATURE, Setting, Wanted};
+pub use edit::{IfSet, Key, List, SIGNATURE, Setting, Wanted, without_item};
 pub use layout::Target;
 pub use options::Options;
-pub use plan::Change;
+pub use plan::{Change, Plan};
 pub use rules::Source;
 
 pub fn run(command: Command, switches: Switches) -> Result<Exit> {

@@ -36,6 +36,20 @@ pub struct Audit {
     pub output: OutputFlags,
 }
 
+// The flags that `curbs audit` has besides those of `Audit`.
+#[doc(hidden)]
+#[derive(Args)]
+#[group(skip)]
+#[command(mut_arg("dry_run", |flag| flag.requires("fix")), mut_arg("yes", |flag| flag.requires("fix")))]
+pub struct Fix {
+    /// Remove dead and dangerous rules: show the diff, ask, and keep a copy of each file
+    #[arg(long, conflicts_with_all = ["out", "fail_on", "all"])]
+    pub fix: bool,
+
+    #[command(flatten)]
+    pub consent: super::setup::Consent,
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Threshold {
     High,

@@ -3,6 +3,8 @@
 pub mod audit;
 pub mod context;
 pub mod guard;
+#[doc(hidden)]
+pub mod policy;
 pub mod recipes;
 pub mod setup;
 #[doc(hidden)]

@@ -89,7 +89,9 @@ impl Policy {
     pub fn best_effort_at(dir: &Path) -> Result<(Self, Option<anyhow::Error>)> {
         Self::load_at(dir).map(|policy| (policy, None)).or_else(|error| {
             let user = file::read(&user_file()?).unwrap_or_default();
-            Ok((Self { user, ..Self::built_in_at(dir)? }, Some(error)))
+            let built_in = Self::built_in_at(dir)?;
+            let local = file::read_project(&built_in.project).unwrap_or_default();
+            Ok((Self { user, local, ..built_in }, Some(error)))
         })
     }
 

@@ -122,9 +122,9 @@ pub fn of(word: &str) -> Program {
     entry(name_of(word)).unwrap_or_default()
 }
 
-/// Every name, with its entry.
-pub fn all() -> impl Iterator<Item = (&'static str, Program)> {
-    NAMES.iter().filter_map(|name| Some((*name, entry(name)?)))
+/// Every name that has an entry.
+pub fn names() -> &'static [&'static str] {
+    NAMES
 }
 
 /// The name that rules know a program by: `/usr/bin/python3.12` is `python`, and `lerna@8` is `lerna`.

@@ -1,6 +1,7 @@
 //! `curbs audit` and `curbs suggest`.
 
 mod findings;
+mod fix;
 mod memory;
 mod report;
 mod rules;

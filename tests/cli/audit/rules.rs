@@ -43,6 +43,11 @@ fn an_allow_that_runs_anything_is_found() {
         "* --version",
         "xargs *",
         "docker run *",
+        "docker exec *",
+        "docker compose exec app *",
+        "kubectl exec *",
+        "rtk *",
+        "rtk err *",
     ]);
     open.push("Bash".into());
     let narrow = bash(&[
@@ -104,6 +109,53 @@ fn an_allow_that_reaches_destructive_commands_is_found() {
     let forbid = "prefix_rule(['git', 'push', '--force'], decision='forbidden')\n".to_owned();
     sandbox.write(CODEX_RULES, forbid + &[codex.clone(), allows(&["git fetch"])].concat().join("\n"));
     only_flags(&sandbox, "reaches_destructive", &[wide, codex].concat());
+}
+
+#[test]
+fn a_long_prefix_that_can_go_on_to_a_forbidden_command_is_found() {
+    let sandbox = project();
+    sandbox.policy("[[guard.rules]]\nid = 'ship'\nreason = 'No.'\ncommands = ['ship now --live']");
+    let long = bash(&[
+        "git push -u origin:*",
+        "git push origin HEAD *",
+        "git -C /home/me/app *",
+        "docker compose down:*",
+        "docker-compose down *",
+        "npx prisma db push *",
+        "php artisan *",
+        "PGHOST=db psql *",
+        "docker exec db psql -U app *",
+        "rtk git push *",
+        "rm -f *",
+        "terraform apply *",
+        "ship now *",
+        "gcloud compute instances *",
+    ]);
+    let harmless = bash(&[
+        "git push -u origin main",
+        "git -C /home/me/app status *",
+        "git config user.name *",
+        "git stash list *",
+        "git commit *",
+        "docker compose logs *",
+        "docker exec db ls *",
+        "php artisan test *",
+        "gcloud compute instances list *",
+        "kubectl get pods *",
+        "gh pr view *",
+        "npm install *",
+        "rtk git status *",
+        "ship later *",
+        "git remote -v *",
+        "gcloud auth login *",
+        "npx prisma generate *",
+        "bin/rails routes *",
+        "cp *",
+    ]);
+    claude_rules(&sandbox, json!({ "allow": ([&long[..], &harmless].concat()) }));
+    let codex = allows(&["git push -u origin", "git push --set-upstream origin topic"]);
+    sandbox.write(CODEX_RULES, codex.join("\n"));
+    only_flags(&sandbox, "reaches_destructive", &[long, codex].concat());
 }
 
 #[test]

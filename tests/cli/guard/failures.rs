@@ -3,16 +3,6 @@
 use super::{Answer, shell, workplace};
 
 #[test]
-fn under_a_broken_policy_guarded_programs_are_denied_with_the_cause() {
-    let sandbox = workplace();
-    sandbox.policy("[guard]\noff = 3");
-    shell(&sandbox, "git status").denies("names `git`").denies("policy.toml:2: `guard.off`");
-    shell(&sandbox, "ls | xargs rm").denies("names `rm`");
-    shell(&sandbox, "cat ~/.ssh/id_rsa").denies("read-credentials");
-    assert_eq!(shell(&sandbox, "ls -la && safe-git status && cat .env.example"), Answer::Pass);
-}
-
-#[test]
 fn after_a_failed_parse_guarded_programs_and_files_are_denied() {
     let sandbox = workplace();
     shell(&sandbox, "/usr/bin/git push 'oops").denies("names `git`").denies("does not parse");

@@ -1,5 +1,6 @@
 //! `curbs hook pre-tool` and `curbs explain`. No command here is run: each is only shown to the guard.
 
+mod broken_policy;
 mod built_in;
 mod explain;
 mod failures;

@@ -59,7 +59,7 @@ fn breaking_the_projects_file_keeps_the_users_rules() {
     let sandbox = workplace();
     sandbox.policy(SHIP);
     sandbox.write(".curbs.toml", "[");
-    shell(&sandbox, "./ship.sh prod").denies(".curbs.toml:1");
+    shell(&sandbox, "./ship.sh prod").denies("rule ship");
 }
 
 #[test]

@@ -88,6 +88,10 @@ impl Auditing for Claude {
         program == "find" || (!rule.writes.is_empty() && program != "curbs")
     }
 
+    fn rules_in(&self, text: &str) -> Vec<Matcher> {
+        claude::Settings::parse(text).iter().flat_map(claude::Settings::rules).map(Matcher::new).collect()
+    }
+
     fn always_asks_about(&self) -> &'static [&'static str] {
         &["find", "watch", "setsid", "flock"]
     }

@@ -3,7 +3,7 @@
 use curbs::agents::{Decision, claude};
 
 use crate::audit::harm::Opening;
-use crate::audit::survey::{AgentRule, Entry};
+use crate::audit::survey::{AgentRule, Entry, Place};
 use crate::audit::{Finding, Matcher, RuleSet, Survey};
 
 /// A path that starts with one of these was surely meant to be absolute.
@@ -43,6 +43,14 @@ impl AgentRule for claude::Rule {
 
     fn covers(&self, other: &Matcher) -> bool {
         other.downcast().is_some_and(|narrow| claude::Rule::covers(self, narrow))
+    }
+
+    fn fixed_start(&self) -> String {
+        self.text.split('*').next().unwrap_or_default().trim_end_matches([':', ' ', '_', '(']).into()
+    }
+
+    fn removed_from(&self, text: &str, place: &Place) -> Option<String> {
+        crate::setup::without_item(text, &Vec::from_iter(place.key.split('.').map(String::from)), &self.text)
     }
 
     fn covers_paths(&self, other: &Matcher, survey: &Survey) -> bool {

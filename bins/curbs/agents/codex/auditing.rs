@@ -78,6 +78,10 @@ impl Auditing for Codex {
         false
     }
 
+    fn rules_in(&self, text: &str) -> Vec<Matcher> {
+        Rules::parse(text).into_iter().flat_map(|rules| rules.prefixes).map(Matcher::new).collect()
+    }
+
     fn always_asks_about(&self) -> &'static [&'static str] {
         &[]
     }

@@ -5,8 +5,11 @@ use curbs::agents::codex::{PrefixRule, Rules};
 use curbs::output::words;
 
 use crate::audit::harm::{self, Opening};
-use crate::audit::survey::{AgentRule, Entry};
+use crate::audit::survey::{AgentRule, Entry, Place};
 use crate::audit::{Finding, Kind, Matcher, RuleSet, Severity, Survey};
+
+/// A call of `prefix_rule` that is longer than this is left for the user to remove.
+const MAX_RULE_LINES: usize = 100;
 
 impl AgentRule for PrefixRule {
     fn decision(&self) -> Decision {
@@ -37,6 +40,26 @@ impl AgentRule for PrefixRule {
         let Some(narrow) = other.downcast::<Self>() else { return false };
         let within = |(all, some): (&Vec<String>, &Vec<String>)| some.iter().all(|word| all.contains(word));
         self.pattern.len() <= narrow.pattern.len() && self.pattern.iter().zip(&narrow.pattern).all(within)
+    }
+
+    fn fixed_start(&self) -> String {
+        self.pattern.iter().take_while(|any_of| any_of.len() == 1).map(|only| format!("{} ", only[0])).collect()
+    }
+
+    /// Only a statement that makes this one rule, from nothing but literals, can go.
+    fn removed_from(&self, text: &str, _: &Place) -> Option<String> {
+        let lines: Vec<_> = text.split_inclusive('\n').collect();
+        let (before, rest) = lines.split_at_checked(self.line.checked_sub(1)?)?;
+        if !rest.first()?.starts_with("prefix_rule") {
+            return None;
+        }
+        let is_this_rule = |length: &usize| {
+            Rules::parse(&rest[..*length].concat()).is_ok_and(|rules| {
+                matches!(&rules.prefixes[..], [only] if only.pattern == self.pattern) && rules.unknown.is_empty()
+            })
+        };
+        let length = (1..=rest.len().min(MAX_RULE_LINES)).find(is_this_rule)?;
+        Some(before.concat() + &rest[length..].concat())
     }
 
     fn covers_paths(&self, _: &Matcher, _: &Survey) -> bool {

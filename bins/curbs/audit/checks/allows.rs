@@ -2,9 +2,11 @@
 
 use curbs::agents::Decision;
 use curbs::agents::shell::Line;
+use curbs::output::words;
 use curbs::policy::Policy;
 use curbs::policy::guard::Rule;
 
+use super::index::Index;
 use super::is_guarded;
 use crate::audit::concern::{Finding, Kind, Severity};
 use crate::audit::harm;
@@ -20,10 +22,10 @@ struct Probe<'a> {
     words: Vec<String>,
 }
 
-pub fn check(survey: &Survey, policy: &Policy, harms: &[Rule]) -> Vec<Finding> {
+pub fn check<'a>(survey: &'a Survey, policy: &Policy, harms: &[Rule]) -> Vec<(&'a Entry, Finding)> {
     let restrictions = survey.restriction_set();
     let (probes, guarded) = (probes(survey, harms, &*restrictions), is_guarded(survey));
-    let overridden = |entry: &Entry| survey.restrictions().any(|stricter| stricter.matcher.covers(&entry.matcher));
+    let stricter = Index::new(survey.restrictions());
     let judge = |entry: &Entry| {
         let openings = entry.matcher.openings();
         if openings.iter().any(|opening| opening.runs_anything(survey.adapter().always_asks_about())) {
@@ -33,7 +35,10 @@ pub fn check(survey: &Survey, policy: &Policy, harms: &[Rule]) -> Vec<Finding> {
         let reached = probes.iter().filter(|probe| entry.matcher.fits_command(probe.text, &probe.words));
         let worst = reached.min_by_key(|probe| !IRREVERSIBLE.contains(&probe.rule.category));
         let harm = worst.map(|probe| (probe.rule.category, format!("also allows `{}`", probe.text)));
-        if let Some((category, what)) = harm.or_else(|| named_harm(entry, policy, &*restrictions)) {
+        if let Some((category, what)) = harm
+            .or_else(|| named_harm(entry, policy, &*restrictions))
+            .or_else(|| reached_harm(survey, entry, harms, &*restrictions))
+        {
             let severity = if IRREVERSIBLE.contains(&category) && !guarded { Severity::High } else { Severity::Medium };
             let what = if guarded { format!("{what}, which only the guard hook stops") } else { what };
             return Some(entry.finding(Kind::ReachesDestructive, severity, &what));
@@ -41,13 +46,17 @@ pub fn check(survey: &Survey, policy: &Policy, harms: &[Rule]) -> Vec<Finding> {
         entry.matcher.unsandboxed_code(entry, survey)
     };
     let allows = survey.rules.iter().filter(|entry| entry.matcher.decision() == Decision::Allow);
-    allows.filter(|entry| !overridden(entry)).filter_map(judge).collect()
+    let in_force = allows.filter(|entry| stricter.covering(entry).next().is_none());
+    in_force.filter_map(|entry| Some((entry, judge(entry)?))).collect()
 }
 
 fn probes<'a>(survey: &Survey, harms: &'a [Rule], restrictions: &dyn RuleSet) -> Vec<Probe<'a>> {
     // An allow gives `cat` or `echo` nothing new.
     let is_granted = |rule: &Rule, program: &str| {
-        rule.reads.is_empty() && rule.prints.is_empty() && !survey.adapter().asks_anyway(rule, program)
+        rule.reads.is_empty()
+            && rule.prints.is_empty()
+            && rule.overwrites.is_empty()
+            && !survey.adapter().asks_anyway(rule, program)
     };
     let probe = |(rule, text): (&'a Rule, &'a String)| {
         let line = Line::parse(text).filter(|line| !line.writes_file && !restrictions.stops(text))?;
@@ -60,7 +69,32 @@ fn probes<'a>(survey: &Survey, harms: &'a [Rule], restrictions: &dyn RuleSet) ->
 /// The category of harm in the very command that a rule spells out, and what to say of it.
 fn named_harm(entry: &Entry, policy: &Policy, restrictions: &dyn RuleSet) -> Option<(&'static str, String)> {
     let commands = entry.matcher.named_commands();
-    let mut open = commands.iter().filter(|command| Line::parse(command).is_some() && !restrictions.stops(command));
-    let rule = open.find_map(|command| crate::guard::rule_for(policy, command))?;
+    let forbidding =
+        |command: &String| crate::guard::rule_for(policy, command).filter(|_| !restrictions.stops(command));
+    let rule = commands.iter().filter(|command| Line::parse(command).is_some()).find_map(forbidding)?;
     Some((rule.category, format!("allows what the rule {} forbids", rule.id)))
+}
+
+/// The category of the worst command that a rule's fixed words can go on to, and what to say of it.
+fn reached_harm(
+    survey: &Survey,
+    entry: &Entry,
+    harms: &[Rule],
+    restrictions: &dyn RuleSet,
+) -> Option<(&'static str, String)> {
+    entry.matcher.openings().iter().find_map(|opening| {
+        let start: Vec<_> = opening.words.iter().map(ToString::to_string).collect();
+        let program = start.iter().find(|word| !word.contains('='))?;
+        let mut completions = crate::guard::completions(harms, &start);
+        completions.retain(|(rule, _)| !survey.adapter().asks_anyway(rule, program));
+        completions.sort_by_key(|(rule, _)| !IRREVERSIBLE.contains(&rule.category));
+        completions.into_iter().find_map(|(rule, ending)| {
+            let more = words::command(&ending);
+            let text = format!("{} {more}", start.join(" ")).trim_end().to_owned();
+            let is_open =
+                entry.matcher.fits_command(&text, &[&start[..], &ending].concat()) && !restrictions.stops(&text);
+            let shown = if entry.secret.is_some() { format!("… {more}") } else { text };
+            is_open.then(|| (rule.category, format!("also allows `{shown}`")))
+        })
+    })
 }

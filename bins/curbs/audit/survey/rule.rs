@@ -32,6 +32,12 @@ pub trait AgentRule: Any {
     /// Whether it matches every call that `other` does.
     fn covers(&self, other: &Matcher) -> bool;
 
+    /// A text that starts the `fixed_start` of every rule that it covers.
+    fn fixed_start(&self) -> String;
+
+    /// The text of its file without it, or `None` if it cannot be taken out by itself.
+    fn removed_from(&self, text: &str, place: &Place) -> Option<String>;
+
     /// Whether it is about files, and takes in every file that `other` does, however the two are written.
     fn covers_paths(&self, other: &Matcher, survey: &Survey) -> bool;
 

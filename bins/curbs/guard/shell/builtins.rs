@@ -78,6 +78,12 @@ impl Shell {
                 let is_kept = |line: &&str| !line.contains(".git") || filters::may_keep(&call.arguments, line);
                 return Ok(streams.input.split_inclusive('\n').filter(is_kept).collect());
             }
+            "sed" | "awk"
+                if streams.input.lines().any(|line| line == ".git")
+                    && !words.iter().any(|word| word.contains("git")) =>
+            {
+                return Ok(streams.input.to_string());
+            }
             // These pass on some of their input, and any of it may be what they keep.
             "tee" | "sort" | "uniq" | "head" | "tail" | "tr" if !streams.input.is_empty() => {
                 return Ok(streams.input.to_string());

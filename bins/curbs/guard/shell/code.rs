@@ -8,7 +8,7 @@ use anyhow::Result;
 use curbs::policy::guard::Destination;
 
 use super::{OverLimit, Shell, Streams};
-use crate::guard::step::Access;
+use crate::guard::step::{Access, DOWNLOAD};
 
 const RUNS: &str = "system popen Popen execSync run call check_call check_output getoutput";
 const READS: &str = "read readFile readFileSync file_get_contents read_text read_bytes";
@@ -29,6 +29,9 @@ struct Site<'a> {
 
 impl Shell {
     pub(super) fn code(&mut self, code: &str, words: &Arc<[String]>, streams: &Streams) -> Result<()> {
+        if code.trim() == DOWNLOAD {
+            return self.script(DOWNLOAD, streams).map(drop);
+        }
         let code = HOMES.split(' ').fold(code.to_owned(), |code, home| code.replace(home, "'~'"));
         let mut files = Vec::new();
         for (text, site) in strings(&code) {

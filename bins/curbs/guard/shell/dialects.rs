@@ -5,7 +5,7 @@
 use regex::Regex;
 
 /// Each pattern, and what takes its place. None drops a word that could be a command.
-const RESPELLINGS: [(&str, &str); 14] = [
+const RESPELLINGS: &[(&str, &str)] = &[
     // `cmd &!` and `cmd &|` disown the job.
     (r"(?m)([^&|>])&[!|]([ \t;]|$)", "$1 & $2"),
     // `${(f)x}` and `${=x}`.
@@ -16,6 +16,12 @@ const RESPELLINGS: [(&str, &str); 14] = [
     (r"(?s)\bforeach +(\w+) +\(([^()]*)\);?(.*?[;\n]\s*)end\b", "for $1 in $2; do $3 done"),
     (r"\bfor +(\w+) +\(((?:[^()]|\([^()]*\))*)\)[;\s]*do\b", "for $1 in $2; do"),
     (r"\bfor +(\w+) +\(((?:[^()]|\([^()]*\))*)\);? *(\{[^\n]*\}|[^;\n]+)", "for $1 in $2; do $3; done"),
+    // `for x in a b; cmd`, where `cmd` is not `do`.
+    (r"(\bfor +\w+ +in [^;\n]*); *((?:[^d\s]|d[^o]|do\w)[^;\n]*)", "$1; do $2; done"),
+    // `if [[ … ]] { … }` and `while (( … )) { … }`.
+    (r"\b(?:if|while|until) +((?:\[\[|\(\()[^\n]*?(?:\]\]|\)\))) +\{", "$1; {"),
+    // A function with no name runs at once.
+    (r"(?m)(^|[;&|]) *\(\) *\{", "$1 {"),
     // `repeat 3 do …` and `repeat 3 { … }`.
     (r"\brepeat +\S+?;? +do\b", "while :; do"),
     (r"\brepeat +\S+ +\{", "{"),
@@ -26,6 +32,7 @@ const RESPELLINGS: [(&str, &str); 14] = [
     (r"([\w*\]/])\([\w#./@*^:,+\[\]-]+\)", "$1"),
     // `*.(c|h)` and `<1-9>` are globs.
     (r"([\w./])\([\w.-]+(?:\|[\w.-]+)+\)|<\d*-\d*>", "$1*"),
+    (r" \([\w.-]+(?:\|[\w.-]+)+\)([\w.*/])", " *$1"),
     // In a substitution, the parser takes the bracket after a `case` pattern for the end, unless it was opened.
     (r#"(\bcase\s[^\n;]*?\sin\s+|;;&?\s*|;&\s*)((?:"[^"]*"|[^\s();|"])+(?: *\| *[^\s();|]+)* *\))"#, "$1\0($2"),
     // That also marked the `esac)` after the last `;;`, which is no pattern.

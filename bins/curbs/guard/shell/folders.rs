@@ -20,7 +20,8 @@ impl Shell {
         self.scope.change_dir(word);
         if word.is_empty() || variable.is_some_and(|(_, below)| below.is_empty()) {
             // `cd ""` succeeds, and stays.
-            self.scope.dir_if_cd_failed = before;
+            let remote_home = (self.scope.place == Place::Remote).then(|| Path::new("/home").join(UNKNOWN));
+            self.scope.dir_if_cd_failed = before.or(remote_home);
         } else if variable.is_some() || self.scope.dir.as_ref().is_some_and(|dir| self.is_missing(dir)) {
             self.left_by_failing_cd = self.left_by_failing_cd.take().or(before);
         }

@@ -94,6 +94,15 @@ impl Edits {
     }
 }
 
+/// A JSON text without the last copy of `item` in the list at `keys`, or `None` if it has none.
+pub fn without_item(text: &str, keys: &[String], item: &str) -> Option<String> {
+    let list = container::Container::find(text, keys).ok()??;
+    let index = list.values(text).iter().rposition(|value| value == item)?;
+    let mut text = text.to_owned();
+    list.remove(&mut text, &[index]);
+    Some(text)
+}
+
 fn line_ending(text: &str) -> &'static str {
     if text.contains("\r\n") { "\r\n" } else { "\n" }
 }
