@@ -1,7 +1,7 @@
 """The skill that `curbs init` installs in a scratch home, counted in o200k tokens.
 
 An agent always has the front matter in its context, and reads the rest when it uses the skill.
-Each recipe adds one line.
+Each recipe adds one line. With `--unattended`, the agent also always has a table of what to run instead.
 """
 
 from harness import Bench, Call, tokens
@@ -28,3 +28,7 @@ def run(bench: Bench) -> None:
     policy = "".join(RECIPE.format(number=number) for number in range(RECIPES))
     (bench.home / ".config/curbs/policy.toml").write_text(policy)
     bench.figure("Each recipe's line", f"{(tokens(install()) - size) / RECIPES:.0f} tokens")
+
+    bench.output(Call(["curbs", "init", "--agent", "claude", "--unattended", "--yes"], bench.scratch))
+    table = tokens((bench.home / ".claude/rules/curbs.md").read_bytes())
+    bench.target("The table for unattended work, under 300 tokens", table, 299, "tokens")
