@@ -227,7 +227,11 @@ impl Walk<'_> {
         if std::mem::take(&mut state.has_work) {
             let mut line = joined(&items);
             state.fleeting[..state.lost].iter().all(|name| !mentions(&line, name)).then_some(())?;
-            let (mut start, mut settled) = (String::new(), Vec::new());
+            // A variable that the line sets first thing needs no earlier value.
+            let set_first = words::assignment(&items[0].text).filter(|(name, value)| {
+                items[0].stages.first().is_some_and(|stage| stage.words.len() == 1) && !mentions(value, name)
+            });
+            let (mut start, mut settled) = (String::new(), Vec::from_iter(set_first.map(|(name, _)| name.to_owned())));
             for (name, command) in state.setup[..state.inherited].iter().rev() {
                 let is_needed =
                     |name: &String| (mentions(&line, name) && !settled.contains(name)) || mentions(&start, name);

@@ -17,7 +17,7 @@ class Total(unittest.TestCase):
 
 /// Starts the stand-in for GitHub where the client will run, and logs gh in to it.
 const START_GITHUB: &str = r#"
-sleep 600 | NODE_PATH=/mnt/opt/gh/node_modules node /mnt/opt/github/github.js ~/record > ~/url 2> ~/errors &
+(sleep 600 | NODE_PATH=/mnt/opt/gh/node_modules node /mnt/opt/github/github.js ~/record) > ~/url 2> ~/errors &
 until [ -s ~/url ] || [ -s ~/errors ]; do sleep 0.1; done
 cat ~/errors >&2
 echo "GITHUB_API_URL=$(cat ~/url)" > /mnt/variables
