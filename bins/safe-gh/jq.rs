@@ -39,6 +39,7 @@ fn compile(code: &str) -> Result<Filter> {
     let arena = Arena::default();
     let modules = Loader::new(definitions).load(&arena, File { code, path: () });
     let modules = modules.map_err(|_| Error::usage("--jq is not a valid filter"))?;
+    jaq_core::load::import(&modules, |_| Err(String::new())).map_err(|_| Error::usage("--jq cannot import a file"))?;
     Compiler::default().with_funs(functions).compile(modules).map_err(|errors| {
         let names: Vec<_> = errors.iter().flat_map(|(_, undefined)| undefined).map(|(name, _)| *name).collect();
         Error::usage(format!("--jq has no {}", names.join(", ")))

@@ -170,7 +170,7 @@ fn no_recipe_is_drafted_for_harm_secrets_or_inline_code() {
         ("deploy $TARGET", "needs a shell"),
         ("STAGE=prod deploy", "needs a shell"),
         ("gh api repos/acme/shop/issues/7/comments -f body=Done", "posts or writes"),
-        ("gh api -XDELETE repos/acme/shop/labels/bug", "posts or writes"),
+        ("gh api -XPUT repos/acme/shop/subscription", "posts or writes"),
         ("gh issue create --title Bug", "posts or writes"),
         ("glab mr note 7 -m Done", "posts or writes"),
         ("curl -sd text=hi https://chat.test/hook", "posts or writes"),
