@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_fetch_ci_global_optspecs
-    string join \n run= job= pr= branch= commit= R/repo= wait timeout= out= budget= json C= h/help V/version
+    string join \n run= job= pr= branch= commit= R/repo= wait timeout= out= budget= json C= fail-fast h/help V/version
 end
 
 function __fish_fetch_ci_needs_command
@@ -36,6 +36,7 @@ complete -c fetch-ci -n "__fish_fetch_ci_needs_command" -l budget -d 'Most bytes
 complete -c fetch-ci -n "__fish_fetch_ci_needs_command" -s C -d 'Work in DIR, which must be in the project, one of its worktrees or a root' -r -F
 complete -c fetch-ci -n "__fish_fetch_ci_needs_command" -l wait -d 'Poll until the run has finished'
 complete -c fetch-ci -n "__fish_fetch_ci_needs_command" -l json -d 'Print the answer as JSON'
+complete -c fetch-ci -n "__fish_fetch_ci_needs_command" -l fail-fast -d 'Stop waiting as soon as a job or check has failed'
 complete -c fetch-ci -n "__fish_fetch_ci_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c fetch-ci -n "__fish_fetch_ci_needs_command" -s V -l version -d 'Print version'
 complete -c fetch-ci -n "__fish_fetch_ci_needs_command" -a "log" -d 'Read a log that the last fetch saved, with no network'

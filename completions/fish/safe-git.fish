@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_safe_git_global_optspecs
-    string join \n budget= json C= no-pager h/help V/version
+    string join \n budget= json C= page= no-pager h/help V/version
 end
 
 function __fish_safe_git_needs_command
@@ -26,12 +26,13 @@ end
 
 complete -c safe-git -n "__fish_safe_git_needs_command" -l budget -d 'Most bytes to print; 0 is no limit' -r
 complete -c safe-git -n "__fish_safe_git_needs_command" -s C -d 'Work in DIR, which must be in the project, one of its worktrees or a root' -r -f -a "(__fish_complete_directories)"
+complete -c safe-git -n "__fish_safe_git_needs_command" -l page -d 'Show page N of a patch that is over the budget' -r
 complete -c safe-git -n "__fish_safe_git_needs_command" -l json -d 'Print the answer as JSON'
 complete -c safe-git -n "__fish_safe_git_needs_command" -l no-pager -d 'Accepted; there is never a pager'
 complete -c safe-git -n "__fish_safe_git_needs_command" -s h -l help -d 'Print help'
 complete -c safe-git -n "__fish_safe_git_needs_command" -s V -l version -d 'Print version'
 complete -c safe-git -n "__fish_safe_git_needs_command" -f -a "changes" -d 'The branch\'s state and everything uncommitted, with patches'
-complete -c safe-git -n "__fish_safe_git_needs_command" -f -a "review" -d 'This branch\'s commits and patch since it left BASE, by default the main branch'
+complete -c safe-git -n "__fish_safe_git_needs_command" -f -a "review" -d 'A branch\'s commits and patch since it left BASE, by default the main branch'
 complete -c safe-git -n "__fish_safe_git_needs_command" -f -a "why" -d 'The commits that shaped a line, with their messages'
 complete -c safe-git -n "__fish_safe_git_needs_command" -f -a "conflicts" -d 'Each conflict as ours, base and theirs, with each side\'s commits'
 complete -c safe-git -n "__fish_safe_git_needs_command" -f -a "when" -d 'The commits that added or removed a string, and where it is now'
@@ -78,6 +79,7 @@ complete -c safe-git -n "__fish_safe_git_using_subcommand changes" -l no-ext-dif
 complete -c safe-git -n "__fish_safe_git_using_subcommand changes" -l no-textconv
 complete -c safe-git -n "__fish_safe_git_using_subcommand changes" -l help -d 'Print help'
 complete -c safe-git -n "__fish_safe_git_using_subcommand changes" -l json -d 'Print the answer as JSON'
+complete -c safe-git -n "__fish_safe_git_using_subcommand review" -l pr -r
 complete -c safe-git -n "__fish_safe_git_using_subcommand review" -l color -r
 complete -c safe-git -n "__fish_safe_git_using_subcommand review" -l budget -d 'Most bytes to print; 0 is no limit' -r
 complete -c safe-git -n "__fish_safe_git_using_subcommand review" -l no-color

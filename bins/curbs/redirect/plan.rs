@@ -71,6 +71,9 @@ pub struct State {
     lost: usize,
     /// The exported variables that would steer a network command.
     pub exported: Vec<(String, String)>,
+    /// For each variable that holds a saved answer, the `$(…)` that reads it. An agent may prompt for
+    /// the assignment, so this stands in the variable's place wherever it can.
+    answers: Known,
     /// Whether there has been a `cd`.
     pub has_moved: bool,
     /// Whether the local line does more than set up its shell.
@@ -162,6 +165,9 @@ impl Walk<'_> {
             let reader = self.network(call, true)??;
             item.text = item.text.replacen(substitution, &format!("$({reader})"), 1);
         }
+        for word in typed.stages.iter().filter(|stage| !stage.is_compound).flat_map(|stage| &stage.words) {
+            item.text = item.text.replacen(word, &words::with_variables_replaced(word, &self.state.answers), 1);
+        }
         let stage = &typed.stages[0];
         let is_alone = typed.stages.len() == 1 && !stage.is_compound && typed.join != Join::Or;
         match stage.words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
@@ -189,6 +195,12 @@ impl Walk<'_> {
                 self.remember(name, value);
                 if is_repeatable || self.known.contains_key(name) {
                     self.state.setup.push((Some(name.into()), item.text.clone()));
+                    let answer = words::assignment(&item.text)?.1.trim_matches('"');
+                    if substitutes_network(&typed) && words::substitutions(answer) == [answer] {
+                        self.state.answers.insert(name.into(), answer.into());
+                        self.state.inherited = self.state.setup.len();
+                        return Some(());
+                    }
                 } else {
                     self.state.fleeting.push(name.into());
                     self.state.has_work = true;
@@ -200,6 +212,7 @@ impl Walk<'_> {
                     typed.stages.iter().flat_map(|stage| &stage.words).filter_map(|word| words::assignment(word))
                 {
                     self.known.remove(name);
+                    self.state.answers.remove(name);
                 }
                 self.state.has_work = true;
             }
@@ -209,6 +222,7 @@ impl Walk<'_> {
     }
 
     fn remember(&mut self, name: &str, typed: &str) {
+        self.state.answers.remove(name);
         // The value of an assignment is not split, as if it stood in quotes.
         let quoted = if typed.starts_with("$(") { format!("\"{typed}\"") } else { typed.into() };
         match words::value(&quoted, &self.known) {

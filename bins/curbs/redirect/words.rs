@@ -1,6 +1,7 @@
 //! The exact value of a word, where that is known before anything runs; and the reverse.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use brush_parser::word::{Parameter, ParameterExpr, TildeExpr, WordPiece, WordPieceWithSource};
 
@@ -79,18 +80,37 @@ fn unescape(text: &str) -> Option<String> {
 
 /// Each `$(…)` in a word, as typed.
 pub fn substitutions(typed: &str) -> Vec<&str> {
-    fn collect<'a>(typed: &'a str, pieces: &[WordPieceWithSource], found: &mut Vec<&'a str>) {
+    let found = expansions(typed).into_iter().map(|span| &typed[span]);
+    found.filter(|source| source.starts_with("$(")).collect()
+}
+
+/// The word with other text, as typed, in the place of each variable in `texts`.
+pub fn with_variables_replaced(typed: &str, texts: &Known) -> String {
+    let mut word = typed.to_owned();
+    for span in expansions(typed).into_iter().rev() {
+        if let Some(text) = texts.get(typed[span.clone()].trim_start_matches(['$', '{']).trim_end_matches('}')) {
+            word.replace_range(span, text);
+        }
+    }
+    word
+}
+
+/// Where each variable and each `$(…)` stands in a word.
+fn expansions(typed: &str) -> Vec<Range<usize>> {
+    fn collect(pieces: &[WordPieceWithSource], found: &mut Vec<Range<usize>>) {
         for WordPieceWithSource { piece, start_index, end_index } in pieces {
             match piece {
-                WordPiece::CommandSubstitution(_) => found.extend(typed.get(*start_index..*end_index)),
-                WordPiece::DoubleQuotedSequence(inner) => collect(typed, inner, found),
+                WordPiece::CommandSubstitution(_) | WordPiece::ParameterExpansion(_) => {
+                    found.push(*start_index..*end_index)
+                }
+                WordPiece::DoubleQuotedSequence(inner) => collect(inner, found),
                 _ => {}
             }
         }
     }
     let mut found = Vec::new();
-    if typed.contains("$(") {
-        collect(typed, &pieces_of_word(typed).unwrap_or_default(), &mut found);
+    if typed.contains('$') {
+        collect(&pieces_of_word(typed).unwrap_or_default(), &mut found);
     }
     found
 }

@@ -48,7 +48,7 @@ pub enum Command {
     /// Answer an agent's hook, given its event on stdin
     #[command(subcommand, after_help = "Examples:\n  curbs hook pre-tool < event.json")]
     Hook(Hook),
-    /// Print shell completions for all five commands
+    /// Print shell completions for every command
     #[command(after_help = "Examples:\n  curbs completions bash\n  curbs completions zsh safe-git")]
     Completions {
         /// The shell that loads them
@@ -57,7 +57,7 @@ pub enum Command {
         #[arg(value_parser = PROGRAMS)]
         program: Option<String>,
     },
-    /// Write man pages for all five commands
+    /// Write man pages for every command
     #[command(after_help = "Examples:\n  curbs man ~/.local/share/man/man1")]
     Man {
         /// The folder to write them to

@@ -49,7 +49,7 @@ fn each_kind_of_line_gets_exact_lines_that_the_hook_then_passes() {
         ("gh pr diff 7 > a.diff", &["safe-gh pr diff 7 --save=ID.txt", "cat .curbs/gh/ID.txt > a.diff"]),
         (
             "n=$(gh pr view --json number -q .number) && echo \"PR $n\"",
-            &["safe-gh pr view --json number -q .number --save=ID.txt", "n=$(cat .curbs/gh/ID.txt) && echo \"PR $n\""],
+            &["safe-gh pr view --json number -q .number --save=ID.txt", "echo \"PR $(cat .curbs/gh/ID.txt)\""],
         ),
         (
             "for n in 1 2; do echo $n; gh pr view \"$n\"; done",
