@@ -13,7 +13,7 @@ pub fn front_matter(text: &str) -> (HashMap<String, String>, &str) {
     let Some((head, body)) = text.strip_prefix(FENCE).and_then(|rest| rest.split_once("\n---")) else {
         return (HashMap::new(), text);
     };
-    // Claude Code still uses front matter that is not valid YAML, such as `description: Use when: x`.
+    // An agent may still use front matter that is not valid YAML, such as `description: Use when: x`.
     // So one such field must not hide the others.
     let fields = parse(head).unwrap_or_else(|| top_level_entries(head).iter().flat_map(|it| read_entry(it)).collect());
     let fields = fields.into_iter().map(|(key, value)| (key, plain_text(&value))).collect();

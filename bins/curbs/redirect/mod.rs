@@ -88,6 +88,7 @@ fn has_network_command(script: &str) -> bool {
         || script::parse(script).is_some_and(|items| items.iter().any(plan::substitutes_network))
 }
 
+#[allow(clippy::disallowed_methods, reason = "a body is no log: it must stay exact, and redaction found nothing in it")]
 fn save(policy: &Policy, bodies: &[(String, String)]) -> Result<()> {
     let store = Store::create(policy.project(), BODIES)?;
     for (name, text) in bodies {

@@ -96,7 +96,8 @@ impl Plan {
         if consent.dry_run {
             return output.print(&report);
         }
-        if !consent.yes && !(self.changes.is_empty() && self.new_folders.is_empty()) {
+        let has_work = !self.changes.is_empty() || !self.new_folders.is_empty();
+        if has_work && !consent.yes {
             ask(&report, output)?;
             report.diff_was_shown = true;
         }

@@ -38,7 +38,7 @@ fn logs_tail_groups_repeats_and_keeps_other_numbers_apart() {
         let message = match n {
             40 => r#"{"error":"no route","host":"10.0.0.7"}"#.to_owned(),
             41 => r#"{"error":"no route","host":"10.0.0.8"}"#.to_owned(),
-            _ if n % 2 == 0 => "GET /health 200".to_owned(),
+            _ if n.is_multiple_of(2) => "GET /health 200".to_owned(),
             _ => format!("request {:08x} timed out after {n} ms", n * 77_777),
         };
         json!({ "timestamp": (1_767_323_045 + n) * 1000, "logStreamName": format!("task-{}", n % 4), "message": message })

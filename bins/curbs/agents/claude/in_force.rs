@@ -55,10 +55,9 @@ impl InForce {
         let text = text.trim().trim_end_matches("2>&1").trim_end();
         let has_comment_line = text.lines().skip(1).any(|line| line.trim_start().starts_with('#'));
         let is_one_plain_command = |line: &Line| {
-            matches!(&line.commands[..], [command] if command.variables.is_empty())
-                && !line.substitutes
-                && !line.writes_file
-                && !(line.intricate && text.contains(['$', '<', '`']))
+            let is_expanded = line.substitutes || (line.intricate && text.contains(['$', '<', '`']));
+            let is_alone = matches!(&line.commands[..], [command] if command.variables.is_empty());
+            is_alone && !is_expanded && !line.writes_file
         };
         let is_excluded = |line: Line| self.excluded.iter().any(|rule| rule.fits(&line.commands[0].words.join(" ")));
         !has_comment_line
