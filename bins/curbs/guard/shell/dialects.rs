@@ -7,7 +7,7 @@ use regex::Regex;
 /// Each pattern, and what takes its place. None drops a word that could be a command.
 const RESPELLINGS: &[(&str, &str)] = &[
     // `cmd &!` and `cmd &|` disown the job.
-    (r#"(?m)([^&|>])&[!|]([ \t;'"]|$)"#, "$1 & $2"),
+    (r"(?m)([^&|>])&[!|]([ \t;]|$)", "$1 & $2"),
     // `${(f)x}` and `${=x}`.
     (r"\$\{(?:\([^()$`]*\)|[=~^])([\w$@])", "$${$1"),
     // `=(cmd)` is a file with the command's output.

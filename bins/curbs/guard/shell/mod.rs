@@ -108,7 +108,13 @@ impl Shell {
     fn script(&mut self, text: &str, streams: &Streams) -> Result<String> {
         ensure!(syntax::openers(text)? <= self.levels, syntax::too_deep());
         self.spend(text.len())?;
-        self.lists(&syntax::program(text)?.complete_commands, streams)
+        // A script inside another, as after `zsh -c`, is only whole once its quotes are gone.
+        let program = syntax::program(text).or_else(|error| {
+            let respelled = (self.depth > 0 && !error.is::<OverLimit>()).then(|| dialects::as_bash(text));
+            let fits = |text: &String| syntax::openers(text).is_ok_and(|count| count <= self.levels);
+            respelled.filter(fits).and_then(|text| syntax::program(&text).ok()).ok_or(error)
+        })?;
+        self.lists(&program.complete_commands, streams)
     }
 
     fn lists<'a>(&mut self, lists: impl IntoIterator<Item = &'a CompoundList>, streams: &Streams) -> Result<String> {
