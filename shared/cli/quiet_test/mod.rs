@@ -152,10 +152,13 @@ pub struct Options {
     pub short: bool,
 
     // Agents type these three by habit. They are accepted, and change nothing.
+    /// Ignored
     #[arg(short, long, hide = true, action = ArgAction::Count)]
     quiet: u8,
+    /// Ignored
     #[arg(short, long, hide = true, action = ArgAction::Count)]
     verbose: u8,
+    /// Ignored
     #[arg(long, hide = true)]
     tb: Vec<String>,
 }
