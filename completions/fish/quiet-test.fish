@@ -51,7 +51,7 @@ complete -c quiet-test -n "__fish_quiet_test_needs_command" -l timeout -d 'End t
 complete -c quiet-test -n "__fish_quiet_test_needs_command" -s F -l features -d 'Cargo features to turn on' -r
 complete -c quiet-test -n "__fish_quiet_test_needs_command" -l test -d 'Only this integration test target of cargo' -r
 complete -c quiet-test -n "__fish_quiet_test_needs_command" -l tags -d 'Go build tags to turn on' -r
-complete -c quiet-test -n "__fish_quiet_test_needs_command" -l tb -r
+complete -c quiet-test -n "__fish_quiet_test_needs_command" -l tb -d 'Ignored' -r
 complete -c quiet-test -n "__fish_quiet_test_needs_command" -s C -d 'Work in DIR, which must be in the project, one of its worktrees or a root' -r -F
 complete -c quiet-test -n "__fish_quiet_test_needs_command" -l budget -d 'Most bytes to print; 0 is no limit' -r
 complete -c quiet-test -n "__fish_quiet_test_needs_command" -l failed -d 'Only the tests that have failed, and not passed since'
@@ -67,8 +67,8 @@ complete -c quiet-test -n "__fish_quiet_test_needs_command" -l doc -d 'Only carg
 complete -c quiet-test -n "__fish_quiet_test_needs_command" -l release -d 'Build with cargo\'s release profile'
 complete -c quiet-test -n "__fish_quiet_test_needs_command" -l race -d 'Turn on Go\'s race detector'
 complete -c quiet-test -n "__fish_quiet_test_needs_command" -l short -d 'Tell Go\'s long tests to skip themselves'
-complete -c quiet-test -n "__fish_quiet_test_needs_command" -s q -l quiet
-complete -c quiet-test -n "__fish_quiet_test_needs_command" -s v -l verbose
+complete -c quiet-test -n "__fish_quiet_test_needs_command" -s q -l quiet -d 'Ignored'
+complete -c quiet-test -n "__fish_quiet_test_needs_command" -s v -l verbose -d 'Ignored'
 complete -c quiet-test -n "__fish_quiet_test_needs_command" -l json -d 'Print the answer as JSON'
 complete -c quiet-test -n "__fish_quiet_test_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c quiet-test -n "__fish_quiet_test_needs_command" -s V -l version -d 'Print version'

@@ -36,7 +36,9 @@ fn only_the_user_sets_undo() {
     sandbox.write(".curbs.toml", "undo.enabled = false");
     sandbox.run("curbs log").expect(3).has(".curbs.toml:1: `undo`");
     // Breaking the project's policy does not switch snapshots off either.
-    sandbox.script("rm .curbs.toml src/main.py");
+    assert!(sandbox.denial("sh script.sh").is_some_and(|reason| reason.contains("does not load")));
+    sandbox.call("git status");
+    sandbox.sh("rm .curbs.toml src/main.py");
     sandbox.run("curbs undo --yes -- src").expect(0);
     assert_eq!(sandbox.read("src/main.py"), "print(1)\nprint(2)\n");
     sandbox.policy("[undo]\nkeep_days = 0");
