@@ -64,7 +64,8 @@ impl Report for Answer {
         if self.layout == Layout::KeepEnd && self.text.len() > page.room() {
             page.next_step("next: `fetch-ci` picks the lines that explain a failure, and --save keeps the whole log");
             first = lines.len() - fit::leading(lines.iter().rev().map(|line| line.len() + 1), page.room()).max(1);
-            page.cut(format!("the first {first} of {} lines", lines.len()), page.whole());
+            let whole = page.whole().to_owned();
+            page.cut(format!("the first {first} of {} lines", lines.len()), whole);
         }
         if !lines.is_empty() {
             page.line(lines[first..].join("\n"));

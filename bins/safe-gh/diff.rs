@@ -134,7 +134,8 @@ impl Report for Diff {
             let command = words::command([&self.rerun[..], &["--".to_owned()], &names].concat());
             page.cut(format!("{} of {} files", left.len(), self.files.len()), command);
         } else if !left.is_empty() {
-            page.cut(format!("{} of {} files", left.len(), self.files.len()), page.whole());
+            let whole = page.whole().to_owned();
+            page.cut(format!("{} of {} files", left.len(), self.files.len()), whole);
             page.notice("--stat lists the files, and `-- PATH` shows one");
         }
     }
