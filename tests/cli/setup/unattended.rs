@@ -139,6 +139,14 @@ fn an_open_network_a_switched_off_sandbox_and_a_moved_git_config_are_problems() 
 }
 
 #[test]
+fn doctor_says_how_to_start_codex_in_a_linked_worktree() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".git", "gitdir: ../main/.git/worktrees/project\n");
+    curbs(&sandbox, "init --yes --agent codex --unattended").expect(0).has("in a linked worktree");
+    curbs(&sandbox, "doctor").expect(1).has("since .git is a file").has("--sandbox workspace-write");
+}
+
+#[test]
 fn a_wrapper_in_a_sandbox_says_how_to_call_it() {
     let sandbox = Sandbox::repository();
     sandbox.policy("orgs = ['127.0.0.1:1/acme']");

@@ -58,7 +58,11 @@ impl Installing for Codex {
         let has_hidden_token = ["GH_TOKEN", "GITHUB_TOKEN", "GITLAB_TOKEN", "AWS_ACCESS_KEY_ID"]
             .iter()
             .any(|name| std::env::var_os(name).is_some());
-        let notices = [(options.deny_reads, sandbox::COST), (options.unattended && has_hidden_token, sandbox::TOKENS)];
+        let notices = [
+            (options.deny_reads, sandbox::COST),
+            (options.unattended, sandbox::IN_WORKTREE),
+            (options.unattended && has_hidden_token, sandbox::TOKENS),
+        ];
         notices.into_iter().filter(|(applies, _)| *applies).map(|(_, notice)| notice.into()).collect()
     }
 
@@ -85,7 +89,10 @@ impl Installing for Codex {
             let message = format!("Codex's profile \"{name}\" has no proxy, so its network is open to every host");
             checks.push(Check::problem("sandbox", message, "set `features.network_proxy = true` in config.toml"));
         }
-        if is_unattended {
+        if is_unattended && root.join(".git").is_file() {
+            let message = "Codex's sandbox cannot start here under curbs' profile, since .git is a file";
+            checks.push(Check::problem("sandbox", message, sandbox::IN_WORKTREE));
+        } else if is_unattended {
             checks.push(setup::try_walls(Agent::Codex, root, &["codex", "sandbox", "--"]));
         }
         Ok(checks)

@@ -17,6 +17,10 @@ pub const COST: &str = "With a read denied, Codex keeps even allowed commands in
 pub const TOKENS: &str = "Codex keeps hidden variables such as GH_TOKEN from the wrappers too: log in with `gh auth \
                           login` and an AWS profile, or list a variable under `sandbox.shown_variables`";
 
+/// What to do where `.git` is a file. Codex's sandbox fails on a protected path below a file.
+pub const IN_WORKTREE: &str =
+    "start Codex with `--sandbox workspace-write` in a linked worktree or a submodule; commits there then prompt";
+
 /// What fails in the sandbox, for the model.
 pub const LIMITS: &str =
     "Git config is read-only: `git config` fails, and tracking is not saved. Use `rm -r`, since `-f` prompts.";
