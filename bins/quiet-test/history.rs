@@ -96,6 +96,12 @@ impl History {
         }
         let is_full_pass = report.verdict == Verdict::Pass && !report.partial;
         earlier.retain(|key, test| !(self.mended.contains(key) || is_full_pass && test.build == Build::default()));
+        // A test that has now failed under another runner is rerun with that one alone.
+        let runners: HashMap<_, _> =
+            failing.iter().map(|test| ((&test.suite.dir, &test.fingerprint), test.suite.runner)).collect();
+        earlier.retain(|_, test| {
+            runners.get(&(&test.suite.dir, &test.fingerprint)).is_none_or(|runner| *runner == test.suite.runner)
+        });
         let mut unsettled: Vec<_> = earlier.into_values().collect();
         unsettled.sort_by(|a, b| a.id.cmp(&b.id));
         failing.extend(unsettled);
