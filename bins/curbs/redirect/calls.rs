@@ -102,6 +102,8 @@ pub fn translate(policy: &Policy, words: &[String], dir: &Path) -> Option<Transl
             translation.dir = curbs::files::without_dots(&dir.join(&below));
             translation.raw = named("git", rest);
             translation.call = match rest[0].as_str() {
+                // safe-git clones into one of `roots`, and not where git would.
+                "clone" => return None,
                 "push" => named("safe-push", &rest[1..]),
                 "pull" => {
                     let (fetch, local) = pull(policy, &rest[1..], &translation.dir)?;

@@ -14,17 +14,27 @@ use super::words;
 const CURRENT_BRANCH: [&str; 3] =
     ["git branch --show-current", "git rev-parse --abbrev-ref HEAD", "git symbolic-ref --short HEAD"];
 
+/// What becomes of a pipeline's result.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Shown,
+    /// It is shown, and its status decides whether the next command runs.
+    Condition,
+    Substituted,
+}
+
 impl Walk<'_> {
     /// Adds the wrapper's call for a pipeline that starts with a network command. If its answer has
-    /// to be filtered, or `is_substituted`, gives the local command that prints the result.
-    pub fn network(&mut self, item: &Item, is_substituted: bool) -> Option<Option<String>> {
+    /// to be filtered, or is substituted, gives the local command that prints the result.
+    pub fn network(&mut self, item: &Item, role: Role) -> Option<Option<String>> {
+        let is_substituted = role == Role::Substituted;
         let (stage, mut filters) = item.stages.split_first()?;
         let Translation { mut call, raw, dir, then } = self.translation(stage)?;
         self.plan.raw_commands.push(words::line(&raw));
         let project = self.policy.project().root();
         let top = dir.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&dir);
         let is_elsewhere = top != project && call[0] != "safe-aws";
-        if is_elsewhere || (call[0] == "safe-git" && call[1] == "clone" && dir != self.policy.project().dir()) {
+        if is_elsewhere {
             call.splice(1..1, ["-C".into(), dir.to_str()?.into()]);
         }
         let mut output = output_file(stage)?;
@@ -60,6 +70,8 @@ impl Walk<'_> {
         } else if is_substituted || output.is_some() || filters.iter().any(|stage| output_file(stage) != Some(None)) {
             return None;
         } else if filters.iter().any(|stage| stage.words.first().is_some_and(|program| program != "tail")) {
+            // Without the filter, the next command would run on another condition.
+            (role == Role::Shown).then_some(())?;
             let how = if call[0] == "safe-aws" { "; `--query` selects from it" } else { "" };
             self.plan.notes.push(format!("Your filter is left out, since {} keeps its answer short{how}.", call[0]));
         }

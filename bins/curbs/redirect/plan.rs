@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use curbs::policy::Policy;
 
 use super::calls;
-use super::network::output_file;
+use super::network::{Role, output_file};
 use super::script::{self, Item, Join, Stage};
 use super::words::{self, Known};
 
@@ -38,6 +38,8 @@ pub fn of(policy: &Policy, script: &str) -> Option<Plan> {
     let dir = policy.project().dir().to_owned();
     let mut walk =
         Walk { policy, dir, plan: Plan::default(), known: Known::new(), state: State::default(), local: Vec::new() };
+    // safe-git does not write that file, so the line would use an older one.
+    (!script.contains("FETCH_HEAD")).then_some(())?;
     walk.items(&script::parse(script)?)?;
     walk.end_local_line()?;
     walk.plan.steps.iter().any(|step| step.call.is_some()).then_some(walk.plan)
@@ -98,10 +100,12 @@ impl Walk<'_> {
             let first = &item.stages[0];
             if is_network(first) {
                 (item.join != Join::Or).then_some(())?;
-                if let Some(reader) = self.network(item, false)? {
-                    self.add_work(reader);
+                let decides_next = rest.first().is_some_and(|next| next.join != Join::Then);
+                match self.network(item, if decides_next { Role::Condition } else { Role::Shown })? {
+                    // What follows depends on this local command, and stays on its line.
+                    Some(reader) => self.add_work(reader),
+                    None => rest = self.skip_fallbacks(rest),
                 }
-                rest = self.skip_fallbacks(rest);
             } else if first.body.as_deref().is_some_and(super::has_network_command) {
                 (item.join != Join::Or && item.stages.len() == 1).then_some(())?;
                 self.unroll(first)?;
@@ -162,7 +166,7 @@ impl Walk<'_> {
             let (call, fallbacks) = inner.split_first()?;
             let is_simple = fallbacks.iter().all(|next| next.join == Join::Or && is_only_a_report(next));
             (is_simple && item.join != Join::Or && !typed.stages[0].is_compound).then_some(())?;
-            let reader = self.network(call, true)??;
+            let reader = self.network(call, Role::Substituted)??;
             item.text = item.text.replacen(substitution, &format!("$({reader})"), 1);
         }
         for word in typed.stages.iter().filter(|stage| !stage.is_compound).flat_map(|stage| &stage.words) {

@@ -64,6 +64,10 @@ fn each_kind_of_line_gets_exact_lines_that_the_hook_then_passes() {
                 "safe-gh pr comment 7 --body-file .curbs/bodies/ID.md",
             ],
         ),
+        (
+            "gh pr checks 7 | grep -q fail || echo green > state",
+            &["safe-gh pr checks 7 --save=ID.txt", "cat .curbs/gh/ID.txt | grep -q fail || echo green > state"],
+        ),
         ("safe-gh pr list | head -5", &["safe-gh pr list"]),
         ("gh run watch 12 --exit-status", &["fetch-ci 12 --wait"]),
     ];
@@ -118,6 +122,9 @@ fn what_has_no_exact_replacement_is_left_to_the_agents_rules() {
         "if true; then git push; fi",
         "false || git push",
         "git fetch &",
+        "git ls-remote origin | grep -q old && git push",
+        "git fetch origin main && git merge FETCH_HEAD",
+        "git clone https://github.com/acme/shop.git && cd shop",
         &format!("gh pr comment 7 --body '`{token}`'"),
     ] {
         assert_eq!(replacement(&sandbox, typed), [""; 0], "{typed}");
