@@ -82,11 +82,38 @@ impl Reader for Output {
         self.tasks_with_failed_tests += usize::from(line.starts_with("> There were failing tests"));
         match line.rsplit_once(' ').filter(|(test, _)| test.contains(" > ")) {
             Some((test, "STARTED")) if tally.running.len() < MAX_NAMES => drop(tally.running.insert(test.to_owned())),
-            Some((test, outcome @ ("PASSED" | "SKIPPED" | "FAILED"))) if tally.running.remove(test) => {
+            Some((test, outcome @ ("PASSED" | "SKIPPED" | "FAILED"))) if end_running(tally, test) => {
                 self.failed.extend((outcome == "FAILED" && self.failed.len() < MAX_NAMES).then(|| test.to_owned()));
             }
             _ => {}
         }
         Logged::AsItIs
+    }
+}
+
+/// Notes that a test has ended, and says whether it was running. Either of its two lines may come
+/// after a half-written line of the JVM's own.
+fn end_running(tally: &mut Tally, test: &str) -> bool {
+    if tally.running.remove(test) {
+        return true;
+    }
+    let follows_words = |long: &str, short: &str| long.strip_suffix(short).is_some_and(|start| start.ends_with(' '));
+    let started = tally.running.iter().find(|name| follows_words(name, test) || follows_words(test, name)).cloned();
+    started.is_some_and(|name| tally.running.remove(&name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_half_written_warning_before_a_tests_line_leaves_nothing_running() {
+        for (before_start, before_end) in [("WARNING: called by ", ""), ("", "WARNING: called by ")] {
+            let (mut output, mut tally) = (Output::default(), Tally::default());
+            output.line(&format!("{before_start}shop.CartTest > sums STARTED"), &mut tally);
+            output.line("shop.CartTest > other STARTED", &mut tally);
+            output.line(&format!("{before_end}shop.CartTest > sums FAILED"), &mut tally);
+            assert_eq!((tally.running.len(), output.failed.len()), (1, 1));
+        }
     }
 }
