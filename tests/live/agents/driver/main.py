@@ -30,7 +30,9 @@ def main() -> None:
         (HOME / profile).write_text(f"export PATH={ENV['PATH']}\n")
     shell(script["before"])
     if (variables := ROOT / "variables").exists():
-        ENV.update(line.split("=", 1) for line in variables.read_text().splitlines())
+        for line in variables.read_text().splitlines():
+            name, _, value = line.partition("=")
+            ENV[name] = value
     calls = [Call(f"call_{index}", **call) for index, call in enumerate(script["calls"])]
     session = Session(calls, script["unrestricted"], script["trust_hooks"], script["compact"])
     run = codex.run if client.name == "codex" else claude.run
