@@ -41,6 +41,7 @@ fn section(text: &str, secrets: &mut Secrets) -> Section {
     let hunks = || text.lines().skip_while(|line| !line.starts_with("@@")).filter(|line| *line != "-- ");
     let (added, removed) =
         (hunks().filter(|line| line.starts_with('+')).count(), hunks().filter(|line| line.starts_with('-')).count());
+    hunks().for_each(crate::secrets::presume_key);
     let is_secret = readings.iter().any(|(old, new)| secrets.withholds(old) || secrets.withholds(new));
     let likeliest = readings.iter().find(|(old, new)| old == new).or(readings.first());
     let text = if is_secret { &format!("{header}\n{WITHHELD}\n") } else { text };

@@ -9,6 +9,7 @@ use base64::engine::general_purpose::STANDARD;
 use curbs::gh::HUNK_PATH;
 use curbs::output::{Redactor, clean, redact, sanitize, words};
 use curbs::policy::{Policy, SecretPaths};
+use curbs::redaction::FileSecrets;
 use serde_json::{Map, Value};
 
 use crate::diff;
@@ -18,6 +19,8 @@ pub const WITHHELD: &str = "[withheld: a secret path]";
 /// The fields that name an object's file, and those that hold its content.
 const PATH_FIELDS: [&str; 4] = ["path", "filename", "previous_filename", HUNK_PATH];
 const CONTENT_FIELDS: [&str; 6] = ["patch", "content", "diff_hunk", "diffHunk", "text_matches", "textMatches"];
+/// Those of them that hold only some lines of a file.
+const HUNK_FIELDS: [&str; 3] = ["patch", "diff_hunk", "diffHunk"];
 /// The fields in which GitHub sends a credential.
 const CREDENTIAL_FIELDS: [&str; 5] = ["temp_clone_token", "token", "secret", "password", "client_secret"];
 
@@ -91,6 +94,7 @@ impl<'a> Secrets<'a> {
         let is_secret_file = has_content && paths.any(|path| self.withholds(path));
         self.has_changed |= fields.shift_remove(HUNK_PATH).is_some();
         let is_encoded = fields.get("encoding").is_some_and(|encoding| encoding == "base64");
+        HUNK_FIELDS.iter().filter_map(|name| fields.get(*name)?.as_str()).flat_map(str::lines).for_each(presume_key);
         for (name, value) in fields {
             let replacement = match value.as_str() {
                 _ if is_secret_file && CONTENT_FIELDS.contains(&&**name) => Some(WITHHELD.to_owned()),
@@ -110,6 +114,13 @@ impl<'a> Secrets<'a> {
                 self.has_changed = true;
             }
         }
+    }
+}
+
+/// GitHub sends a hunk without its file, so a line that could be from the middle of a key is hidden.
+pub fn presume_key(hunk_line: &str) {
+    if let Some(line) = hunk_line.strip_prefix(['+', '-', ' ']) {
+        FileSecrets::presume_key_in(line.as_bytes());
     }
 }
 

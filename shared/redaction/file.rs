@@ -75,6 +75,13 @@ impl FileSecrets {
         learn(Vec::from_iter(known));
     }
 
+    /// Like [`presume_in`](Self::presume_in), but only for what could be part of a private key.
+    pub fn presume_key_in(line: &[u8]) {
+        if private_key::possible_material(line).is_some() {
+            Self::presume_in(line);
+        }
+    }
+
     /// Hides them from now on, wherever they turn up.
     pub fn learn(&self) {
         learn(self.secrets.iter().flat_map(|secret| known_parts(&self.text, secret)).collect());

@@ -76,6 +76,7 @@ impl<'a> Files<'a> {
         let count = (1 + line.saturating_sub(start.unwrap_or(line))).clamp(2, MAX_LINES);
         // A hunk ends with the line that was commented on.
         let hunk = thread.comments.nodes.first().and_then(|comment| comment.diff_hunk.as_deref()).unwrap_or_default();
+        hunk.lines().for_each(crate::secrets::presume_key);
         let hunk = sanitize(hunk);
         let hunk: Vec<_> = hunk.lines().skip(1).filter(|line| !line.starts_with('\\')).collect();
         let as_commented = |note| Source {

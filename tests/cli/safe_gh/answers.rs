@@ -106,3 +106,14 @@ fn only_a_verdict_of_gh_is_a_no() {
         answered(&sandbox, "table", arguments).expect(exit);
     }
 }
+
+#[test]
+fn lines_from_the_middle_of_a_key_are_hidden_in_a_hunk() {
+    let sandbox = clone();
+    let line = "q7ZpK2mXw9RtB4vNc8LdY1sHf6GjA3eUo5TiW0zPb7MkQ2xVr9CnD4yJh8FaE1uS";
+    let hunk = format!("@@ -9,2 +9,2 @@\n total = 1\n+{line}\n");
+    let diff = format!("diff --git a/a.py b/a.py\n--- a/a.py\n+++ b/a.py\n{hunk}");
+    answered(&sandbox, diff, "pr diff 7").expect(0).has("total = 1").lacks("q7Zp");
+    let files = json!([{ "filename": "a.py", "patch": hunk }]);
+    answered(&sandbox, files, "api repos/acme/shop/pulls/7/files").expect(0).has("total = 1").lacks("q7Zp");
+}
