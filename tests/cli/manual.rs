@@ -120,9 +120,8 @@ fn every_link_in_the_docs_leads_somewhere() {
 fn every_escape_in_the_threat_model_names_a_test() {
     let sources = ["tests", "shared", "bins"].map(|dir| root().join(dir));
     let functions = Sandbox::new().command("grep -rhoE --include=*.rs 'fn [a-z0-9_]+[(]'").args(sources).run().stdout;
-    let page = std::fs::read_to_string(root().join("docs/threat-model.md")).unwrap();
-    let tables = page.split_once("## Known escapes").unwrap().1;
-    let rows: Vec<_> = tables.lines().filter(|line| line.starts_with("| ") && !line.starts_with("| Escape")).collect();
+    let page = std::fs::read_to_string(root().join("docs/escapes.md")).unwrap();
+    let rows: Vec<_> = page.lines().filter(|line| line.starts_with("| ") && !line.starts_with("| Escape")).collect();
     assert!(!rows.is_empty());
     for row in rows {
         let tests = row.trim_end_matches([' ', '|']).rsplit("| ").next().unwrap();
