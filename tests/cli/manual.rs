@@ -106,12 +106,29 @@ fn every_example_in_the_docs_belongs_to_a_test() {
     }
 }
 
+/// The anchor that GitHub gives each heading of a page.
+fn anchors(page: &str) -> Vec<String> {
+    let is_kept = |letter: &char| letter.is_alphanumeric() || "-_ ".contains(*letter);
+    let prose = page.split("```").step_by(2).flat_map(str::lines);
+    let headings = prose.filter(|line| line.starts_with('#')).map(|line| line.trim_start_matches(['#', ' ']));
+    headings
+        .map(|heading| heading.to_lowercase().chars().filter(is_kept).collect::<String>().replace(' ', "-"))
+        .collect()
+}
+
 #[test]
 fn every_link_in_the_docs_leads_somewhere() {
-    let link = regex::Regex::new(r"\]\(([\w./-]+)(?:#[\w-]+)?\)").unwrap();
-    for (page, text) in pages() {
+    let link = regex::Regex::new(r"\]\(([\w./-]*)(?:#([\w-]+))?\)").unwrap();
+    let read = |path: &Path| std::fs::read_to_string(path).unwrap();
+    let others = ["SECURITY.md", "CONTRIBUTING.md"].map(|name| (name.to_owned(), read(&root().join(name))));
+    for (page, text) in pages().into_iter().chain(others) {
         for target in link.captures_iter(&text) {
-            assert!(root().join(&page).with_file_name(&target[1]).exists(), "{page}: {}", &target[1]);
+            let here = root().join(&page);
+            let file = if target[1].is_empty() { here } else { here.with_file_name(&target[1]) };
+            assert!(file.exists(), "{page}: {}", &target[0]);
+            if let Some(anchor) = target.get(2) {
+                assert!(anchors(&read(&file)).contains(&anchor.as_str().to_owned()), "{page}: {}", &target[0]);
+            }
         }
     }
 }

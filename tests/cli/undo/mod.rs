@@ -21,6 +21,22 @@ fn the_manual_shows_what_happens() {
 }
 
 #[test]
+fn the_first_day_goes_as_the_manual_says() {
+    let sandbox = Sandbox::repository();
+    sandbox.write("cart.py", "def total(prices):\n    return max(prices)\n");
+    sandbox.write("test_cart.py", "import cart\nassert cart.total([1, 2]) == 3\n");
+    sandbox.sh("git add .; git commit -qm cart; git switch -qc fix-total");
+    sandbox.sh("git remote add origin https://github.com/acme/shop.git");
+    sandbox.check_examples("first-day-start", |run| run);
+    sandbox.call("sed s/max/sum/ cart.py > new && mv new cart.py");
+    sandbox.call("git commit -qam 'Add up the prices'");
+    assert!(sandbox.denial("git push --force").is_some());
+    sandbox.call("rm test_cart.py");
+    sandbox.check_examples("first-day-return", |run| run);
+    sandbox.check_examples("first-day-end", |run| run);
+}
+
+#[test]
 fn with_undo_off_nothing_is_written_and_the_commands_say_so() {
     let sandbox = Sandbox::repository();
     sandbox.call("rm README.md");
