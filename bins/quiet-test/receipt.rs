@@ -64,7 +64,7 @@ pub fn update(
     let (after, head) = if was_stopped {
         (Ok(None), Ok(None))
     } else {
-        in_parallel(|| Tree::working(&before.repo, policy).map(Some), || before.repo.head())
+        in_parallel(|| before.tree.read_again(&before.repo, policy).map(Some), || before.repo.head())
     };
     let (after, unread) = after.map_or_else(|error| (None, Err(error)), |after| (after, Ok(())));
     let tested = Tested { before, after, head: head.ok().flatten() };

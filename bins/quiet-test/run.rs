@@ -15,7 +15,9 @@ use crate::{plan, tries};
 
 /// Runs the tests. `own_command` is how the reader calls this program.
 pub fn run(policy: &Policy, options: &Options, own_command: String) -> Result<Report> {
-    let (plan, before) = in_parallel(|| plan::make(policy, options), || Snapshot::take(policy));
+    // The session would search for secret files anyway, and here the search costs no time.
+    let prepare = || plan::make(policy, options).inspect(|_| policy.hide_all_secret_values_now());
+    let (plan, before) = in_parallel(prepare, || Snapshot::take(policy));
     let plan = plan?;
     let mut session = Session::begin(policy, AREA, options.timeout)?;
     // A full run ends by giving a receipt or withdrawing one. Withdrawing it first leaves none if we never get there.

@@ -255,5 +255,7 @@ pub fn path_of(bytes: &[u8]) -> &Path {
 
 /// The records of `-z` output.
 pub fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
-    output.split(|&byte| byte == 0).filter(|record| !record.is_empty())
+    let mut start = 0;
+    let ends = memchr::memchr_iter(0, output).chain([output.len()]);
+    ends.map(move |end| &output[std::mem::replace(&mut start, end + 1)..end]).filter(|record| !record.is_empty())
 }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::Policy;
 use super::secrets::Layers;
@@ -26,6 +27,9 @@ const SKIPPED_FOLDERS: [&str; 12] = [
     ".tox",
     ".next",
 ];
+
+/// The working directory from which the deep search has been made.
+static SEARCHED_WHOLE: OnceLock<PathBuf> = OnceLock::new();
 
 /// How far to look for secret files. Looking takes time, which the quickest commands do not have.
 #[derive(Clone, Copy, Debug)]
@@ -58,10 +62,21 @@ impl Policy {
     /// Has the values in the project's secret files hidden from now on. They are read when first needed.
     #[doc(hidden)]
     pub fn hide_secret_values(&self, search: SecretSearch) {
+        if SEARCHED_WHOLE.get().is_some_and(|dir| dir == self.project.dir()) {
+            return;
+        }
         let (project, layers) = (self.project.clone(), self.secret_layers());
         redaction::learn_when_needed(move || {
             secret_files(&project, &layers, search).iter().flat_map(|file| values_in(&project, file)).collect()
         });
+    }
+
+    /// Makes the deep search now, for a command that has time to spare. Later calls then have nothing to add.
+    #[doc(hidden)]
+    pub fn hide_all_secret_values_now(&self) {
+        self.hide_secret_values(SecretSearch::Deep);
+        redaction::learn_now();
+        SEARCHED_WHOLE.get_or_init(|| self.project.dir().to_owned());
     }
 }
 

@@ -70,6 +70,7 @@ struct PathPattern {
     written: String,
     /// Text that every match contains. Compiling is slow, so it waits for a path that has this.
     clue: String,
+    clue_pairs: u128,
     glob: globset::Glob,
     matcher: OnceLock<GlobMatcher>,
 }
@@ -82,7 +83,7 @@ impl TryFrom<String> for PathPattern {
         let glob = GlobBuilder::new(&format!("**/{lower}")).literal_separator(true).build()?;
         let before_groups = lower.split(['[', '{', '\\']).next().unwrap_or_default();
         let clue = before_groups.split(['*', '?', '/']).max_by_key(|run| run.len()).unwrap_or_default().to_owned();
-        Ok(Self { written, clue, glob, matcher: OnceLock::new() })
+        Ok(Self { written, clue_pairs: pairs_in(&clue), clue, glob, matcher: OnceLock::new() })
     }
 }
 
@@ -93,6 +94,13 @@ impl PathPattern {
             Path::new(lower).ancestors().any(|path| matcher.is_match(path))
         }
     }
+}
+
+/// One bit for each pair of neighbouring bytes. A text that lacks a bit of a clue cannot contain the clue,
+/// which rules out most patterns for most paths at once.
+fn pairs_in(text: &str) -> u128 {
+    let bit = |pair: &[u8]| 1 << ((usize::from(pair[0]) * 29 + usize::from(pair[1])) % 128);
+    text.as_bytes().windows(2).fold(0, |bits, pair| bits | bit(pair))
 }
 
 /// The secret paths of all three layers.
@@ -123,7 +131,10 @@ impl Layers {
 
 fn matching<'a>(user: &'a User, project: &'a Project, path: &Path) -> Option<&'a str> {
     let lower = path.to_string_lossy().to_lowercase();
-    let first = |patterns: &'a [PathPattern]| patterns.iter().find(|pattern| pattern.covers(&lower));
+    let pairs = pairs_in(&lower);
+    let first = |patterns: &'a [PathPattern]| {
+        patterns.iter().find(|pattern| pattern.clue_pairs & !pairs == 0 && pattern.covers(&lower))
+    };
     // An exception lifts only the patterns of its own layer and the one before.
     let built_in = || first(&BUILT_IN.paths).filter(|_| first(&BUILT_IN.except).is_none());
     let trusted = first(&user.paths).or_else(built_in).filter(|_| first(&user.except).is_none());

@@ -120,6 +120,11 @@ pub(crate) fn learn_when_needed(source: impl FnOnce() -> Vec<KnownValue> + Send 
     *UNREAD.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(source));
 }
 
+/// Asks the source that [`learn_when_needed`] has put off.
+pub(crate) fn learn_now() {
+    drop(Known::get());
+}
+
 /// A child may print any of these with no name beside it.
 fn in_environment() -> Vec<KnownValue> {
     let mut values = Vec::new();

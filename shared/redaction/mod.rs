@@ -29,7 +29,7 @@ use finder::Finder;
 pub use finder::not_secret;
 pub(crate) use json::sanitized;
 use known::Known;
-pub(crate) use known::{KnownValue, learn_when_needed};
+pub(crate) use known::{KnownValue, learn_now, learn_when_needed};
 pub(crate) use marks::tell_values_apart;
 pub use pattern::SecretPattern;
 use scanner::{SCANNER, USER_PATTERNS};
@@ -53,7 +53,7 @@ pub fn also_redact(patterns: Vec<SecretPattern>) {
 pub fn prepare_redaction() {
     if USER_PATTERNS.get().is_some() {
         LazyLock::force(&SCANNER);
-        drop(Known::get());
+        learn_now();
     }
 }
 

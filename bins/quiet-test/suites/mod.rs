@@ -1,6 +1,7 @@
 //! Finds the project's test suites.
 
 mod from_task;
+mod glance;
 pub mod not_run;
 
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::call::Script;
 use crate::runners::{self, Language};
+use glance::Glance;
 
 /// How far below the root a suite is looked for.
 const MAX_DEPTH: usize = 3;
@@ -123,6 +125,31 @@ impl Found {
     }
 
     fn search(&mut self, root: &Path, dir: &Path) {
+        let glance = Glance::at(&root.join(dir));
+        if glance.may_have_tests || dir.as_os_str().is_empty() {
+            self.examine(root, dir);
+        } else {
+            debug_assert!(Self::finds_nothing_in(root, dir), "glance.rs has no sign for {}", dir.display());
+        }
+        if glance.has_folders && dir.iter().count() < MAX_DEPTH {
+            let has_suite = self.suites.iter().any(|suite| suite.dir == dir);
+            for folder in folders(&root.join(dir)) {
+                // Projects inside a suite's own tests are its fixtures.
+                if !(has_suite && matches!(&folder[..], "test" | "tests" | "src")) {
+                    self.search(root, &dir.join(folder));
+                }
+            }
+        }
+    }
+
+    fn finds_nothing_in(root: &Path, dir: &Path) -> bool {
+        let mut found = Self::default();
+        found.examine(root, dir);
+        found.suites.is_empty() && found.not_run.is_empty()
+    }
+
+    /// Adds the suites that `dir` itself holds, and the tests there that cannot be run.
+    fn examine(&mut self, root: &Path, dir: &Path) {
         let mut own = detect(root, dir);
         own.retain(|suite| !self.is_covered(root, suite));
         let task = [Tool::Make, Tool::Just, Tool::Mise].into_iter().find_map(|tool| self.new_task(tool, root, dir));
@@ -139,15 +166,6 @@ impl Found {
         self.suites.extend(own);
         if !self.has_script_around(dir) {
             self.not_run.extend(not_run::other_languages(root, dir));
-        }
-        if dir.iter().count() < MAX_DEPTH {
-            let has_suite = self.suites.iter().any(|suite| suite.dir == dir);
-            for folder in folders(&root.join(dir)) {
-                // Projects inside a suite's own tests are its fixtures.
-                if !(has_suite && matches!(&folder[..], "test" | "tests" | "src")) {
-                    self.search(root, &dir.join(folder));
-                }
-            }
         }
     }
 

@@ -14,7 +14,7 @@ use crate::selection::Selection;
 
 /// Languages whose tests we cannot run: a name, how the name of a project's file ends, and the
 /// signs of tests. A sign is a path beside that file, or text in it. With none, the file is the sign.
-const OTHER_LANGUAGES: [(&str, &str, &[&str]); 21] = [
+pub(super) const OTHER_LANGUAGES: [(&str, &str, &[&str]); 21] = [
     ("Ruby", "Gemfile", &["spec/", "test/test_helper.rb", "minitest", "rspec"]),
     ("Ruby", ".rspec", &[]),
     ("PHP", "composer.json", &["phpunit.xml", "phpunit.xml.dist", "phpunit", "pestphp"]),

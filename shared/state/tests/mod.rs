@@ -1,6 +1,7 @@
 //! The last test verdict, and which working trees a full pass covers.
 
 mod coverage;
+mod listing;
 mod products;
 mod receipts;
 mod tree;

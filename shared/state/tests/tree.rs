@@ -12,6 +12,7 @@ use anyhow::Result;
 use ring::digest::{self, Algorithm, Context};
 use serde::{Deserialize, Serialize};
 
+use super::listing::{LIST, Listing, entry};
 use super::products::is_product;
 use crate::files::is_placeholder;
 use crate::git::{Repo, path_of, records};
@@ -54,24 +55,40 @@ type File = (OsString, String);
 impl Tree {
     /// The working tree. Only the files that differ from the index are read.
     pub fn working(repo: &Repo, policy: &Policy) -> Result<Self> {
-        let listing = repo.read(["ls-files", "-z", "-t", "--stage", "--modified", "--others", "--exclude-standard"])?;
-        let (mut indexed, mut stale, mut untracked) = (Vec::new(), Vec::new(), HashSet::new());
-        for record in records(&listing) {
-            if let Some(path) = record.strip_prefix(b"? ").map(path_of) {
-                untracked.insert(path.to_owned());
-                stale.push(path);
-            } else if let Some((fields, path)) = entry(record) {
-                // TAG MODE ID STAGE
-                indexed.push((path, fields.get(2..fields.len() - 2).unwrap_or_default()));
-                stale.extend((!fields.starts_with(['H', 'S'])).then_some(path));
+        Ok(Self::of(Listing::parse(&repo.read(LIST.iter().chain(&["--modified"]))?), repo, policy))
+    }
+
+    /// The working tree again, as [`working`](Self::working) gives it. This is quicker while few files have changed.
+    ///
+    /// `ls-files --modified` looks at one file after another. `diff-files` looks on several threads, but also
+    /// names the files that were only touched. What this tree knows usually tells the two kinds apart.
+    #[doc(hidden)]
+    pub fn read_again(&self, repo: &Repo, policy: &Policy) -> Result<Self> {
+        let (listed, touched) = std::thread::scope(|scope| {
+            let touched = scope.spawn(|| repo.read(["diff-files", "-z", "--name-only"]));
+            (repo.read(LIST), touched.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        });
+        let (listed, touched) = (listed?, touched?);
+        let mut listing = Listing::parse(&listed);
+        let needs_test = policy.needs_test();
+        for path in records(&touched).map(path_of).filter(|path| needs_test(path)) {
+            if self.uncommitted.contains_key(path.as_os_str()) {
+                listing.stale.push(path);
+            } else if mode_and_id(&self.root.join(path), self.algorithm).as_deref() != Some(listing.in_index(path)) {
+                // Only git knows whether a change of line ends or of mode counts here.
+                return Self::working(repo, policy);
             }
         }
+        Ok(Self::of(listing, repo, policy))
+    }
+
+    fn of(Listing { indexed, stale, untracked }: Listing, repo: &Repo, policy: &Policy) -> Self {
         let counts = path_filter(stale.iter().copied().chain(indexed.iter().map(|(path, _)| *path)), policy);
         let uses_sha256 = indexed.first().is_some_and(|(_, entry)| entry.len() > 64);
         let algorithm = if uses_sha256 { &digest::SHA256 } else { &digest::SHA1_FOR_LEGACY_USE_ONLY };
         let stale = stale.into_iter().filter(|path| counts(path));
         let mut uncommitted: BTreeMap<OsString, Option<String>> = stale.map(|path| (path.into(), None)).collect();
-        let (mut files, mut hidden) = (Vec::new(), Vec::new());
+        let (mut files, mut hidden) = (Vec::with_capacity(indexed.len()), Vec::new());
         for (path, entry) in indexed.into_iter().filter(|(path, _)| counts(path)) {
             match uncommitted.get_mut(path.as_os_str()) {
                 Some(in_index) => *in_index = Some(entry.into()),
@@ -87,15 +104,7 @@ impl Tree {
             files.extend(entry.map(|entry| (path.clone(), entry)));
         }
         files.sort();
-        Ok(Self {
-            files,
-            untracked,
-            uncommitted,
-            hidden,
-            root: repo.root().to_owned(),
-            algorithm,
-            digest: OnceLock::new(),
-        })
+        Self { files, untracked, uncommitted, hidden, root: repo.root().to_owned(), algorithm, digest: OnceLock::new() }
     }
 
     /// The tree of a commit, or an empty one.
@@ -163,17 +172,13 @@ impl Tree {
 }
 
 fn digest_of<'a>(files: impl Iterator<Item = (&'a OsStr, &'a String)>) -> String {
-    let mut listing = Vec::new();
+    let (mut digest, mut line) = (Context::new(&digest::SHA256), Vec::new());
     for (path, entry) in files {
-        [entry.as_bytes(), b"\t", path.as_bytes(), b"\0"].iter().for_each(|part| listing.extend_from_slice(part));
+        line.clear();
+        [entry.as_bytes(), b"\t", path.as_bytes(), b"\0"].iter().for_each(|part| line.extend_from_slice(part));
+        digest.update(&line);
     }
-    hex::encode(digest::digest(&digest::SHA256, &listing))
-}
-
-/// The fields and the path of one of git's `FIELD FIELD…\tPATH` records.
-fn entry(record: &[u8]) -> Option<(&str, &Path)> {
-    let tab = memchr::memchr(b'\t', record)?;
-    Some((str::from_utf8(&record[..tab]).ok()?, path_of(&record[tab + 1..])))
+    hex::encode(digest.finish())
 }
 
 /// Tells which of `paths` count: those that need a test and are no cache.

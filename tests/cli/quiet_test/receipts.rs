@@ -72,6 +72,30 @@ fn an_edit_during_the_run_leaves_no_receipt() {
 }
 
 #[test]
+fn each_kind_of_edit_during_the_run_is_told_from_a_touch() {
+    let cases = [
+        ("true", "rm file", true),
+        ("true", "chmod +x file", true),
+        ("true", "echo b > file; git commit -qam edited", true),
+        ("echo b > file", "echo c > file", true),
+        ("echo b > file", "echo a > file", true),
+        ("true", "touch -t 202001010000 file", false),
+        ("echo b > file", "git commit -qam same", false),
+        ("git config core.fileMode false", "chmod +x file; touch -t 202001010000 file", false),
+        (r"git config core.autocrlf true; printf 'a\r\n' > file; git add file", "touch -t 202001010000 file", false),
+    ];
+    for (before, during, is_edit) in cases {
+        let sandbox = scripted(&format!("{during}; {PASSES}"));
+        sandbox.sh(&format!("echo a > file; git add file; git commit -qm file; {before}"));
+        let run = sandbox.run("quiet-test").expect(0);
+        assert_eq!(run.stdout.contains("file changed during the run"), is_edit, "{before}; {during}: {}", run.all());
+        if !is_edit {
+            sandbox.run("quiet-test check").expect(0).has("a full pass covers");
+        }
+    }
+}
+
+#[test]
 fn the_users_policy_says_which_paths_need_no_test() {
     let sandbox = scripted(PASSES);
     sandbox.sh("mkdir docs; echo new >> README.md; echo new > docs/guide.md");
