@@ -9,9 +9,6 @@ use serde::Serialize;
 use crate::job::{self, Ended, Job};
 use crate::patch::{Collector, FileDiff, Section};
 
-/// No message can hold a NUL and no line of a patch starts with one, so this cannot be forged.
-pub const FORMAT: [&str; 3] =
-    ["--format=%x00%H%x00%h%x00%p%x00%ad%x00%aN%x00%aE%x00%D%x00%s%x00%b%x00%N%x00", "--date=short", "--abbrev=8"];
 const SEPARATORS: usize = 11;
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -96,7 +93,16 @@ impl Commit {
     }
 }
 
-/// Runs a git that was given [`FORMAT`]. It is stopped once the commits' `size` is over the budget.
+/// Git's flags for our format. No message can hold a NUL and no line of a patch starts with one, so it cannot be forged.
+///
+/// To name a commit's refs, git reads every ref and the object that it points at. So it is asked only if they are shown.
+pub fn format(job: &Job, detail: Detail) -> [String; 3] {
+    let refs = if detail.refs || job.request.output.json { "%D" } else { "" };
+    let format = format!("--format=%x00%H%x00%h%x00%p%x00%ad%x00%aN%x00%aE%x00{refs}%x00%s%x00%b%x00%N%x00");
+    [format, "--date=short".into(), "--abbrev=8".into()]
+}
+
+/// Runs a git that was given [`format()`]. It is stopped once the commits' `size` is over the budget.
 pub fn read(job: &Job, git: Spawn, size: impl Fn(&Commit) -> usize) -> Result<(Vec<Commit>, Ended)> {
     read_with(job, Collector::new(job, &[]), git, size)
 }

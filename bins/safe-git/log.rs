@@ -174,7 +174,7 @@ fn compact(job: &Job, is_bounded: bool) -> Result<Exit> {
         refs: request.has(&["--decorate", "--all", "--branches", "--remotes", "--tags", "--simplify-by-decoration"])
             && !request.has(&["--no-decorate"]),
     };
-    let git = job.git(&history::FORMAT).args(["--notes"]).args(request.args());
+    let git = job.git(&[]).args(history::format(job, detail)).args(["--notes"]).args(request.args());
     let (commits, mut ended) = history::read(job, git, |commit| size(&commit.section(detail), is_bounded))?;
     detail.body |= commits.len() <= FEW_COMMITS;
 

@@ -105,7 +105,7 @@ pub fn review(job: &Job) -> Result<Exit> {
         repo.ask(["rev-list", "--left-right", "--count", &format!("{base}...{head}"), "--"])?.unwrap_or_default();
     let (behind, ahead) = counts.split_once('\t').unwrap_or_default();
 
-    let log = repo.git(["log"]).args(history::FORMAT).args([&format!("{base}..{head}"), "--"]);
+    let log = repo.git(["log"]).args(history::format(job, Detail::default())).args([&format!("{base}..{head}"), "--"]);
     let (commits, _) = history::read(job, log, |commit| commit.line(WITH_BODY).len())?;
     let mut collector = Collector::new(job, &[]);
     let paths = job.request.paths.iter().flatten();

@@ -140,7 +140,7 @@ fn side(job: &Job, range: &str, paths: &[OsString]) -> Result<Side> {
     let git = job
         .repo
         .git_here(["log", "--no-merges", "--ignore-missing", &most])
-        .args(history::FORMAT)
+        .args(history::format(job, Detail::default()))
         .args([range, "--"])
         .args(paths);
     let (mut commits, _) = history::read(job, git, |_| 0)?;
