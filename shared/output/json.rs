@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::PrettyFormatter;
 
+use super::json_pruned::Dropped;
 use super::page::cut_notice;
 use super::streams::IN_ACTIONS;
 use crate::redaction::{sanitize, sanitized};
@@ -22,18 +23,19 @@ struct Omission {
     unit: &'static str,
 }
 
-/// One line of JSON, and a notice if it is not the whole value.
-pub(super) fn render(value: &Value, budget: usize, whole: &str) -> Result<(String, Vec<String>)> {
+/// One line of JSON, and a notice if it is not the whole value. `dropped` is what `value` already lacks.
+pub(super) fn render(value: &Value, dropped: &Dropped, budget: usize, whole: &str) -> Result<(String, Vec<String>)> {
     let value = serde_json::to_value(sanitized(value))?;
     let text = line(&value);
-    if text.len() <= budget {
+    let size = text.len() + dropped.bytes;
+    if size <= budget {
         return Ok((text, Vec::new()));
     }
     // One allowance applies to every array and string, so the largest give way first.
-    let fits = |allowance| shortened(&value, allowance, whole).is_some_and(|short| short.len() <= budget);
-    Ok(match shortened(&value, fit::largest(budget, &fits), whole) {
-        Some(short) if short.len() < text.len() => {
-            let how_much = format!("{} bytes of JSON", text.len() - short.len());
+    let fits = |allowance| shortened(&value, dropped, allowance, whole).is_some_and(|short| short.len() <= budget);
+    Ok(match shortened(&value, dropped, fit::largest(budget, &fits), whole) {
+        Some(short) if short.len() < size || dropped.bytes > 0 => {
+            let how_much = format!("{} bytes of JSON", size.saturating_sub(short.len()));
             (short, vec![format!("[{}]", cut_notice(&how_much, whole))])
         }
         _ => (text, Vec::new()),
@@ -50,9 +52,9 @@ pub(super) fn indented(value: &Value) -> Result<String> {
     Ok(finish(String::from_utf8(writer.into_inner())?))
 }
 
-fn shortened(value: &Value, allowance: usize, whole: &str) -> Option<String> {
+fn shortened(value: &Value, dropped: &Dropped, allowance: usize, whole: &str) -> Option<String> {
     let mut omitted = Vec::new();
-    let mut short = shorten(value, allowance, "", &mut omitted);
+    let mut short = shorten(value, dropped, allowance, "", &mut omitted);
     if omitted.is_empty() {
         return None;
     }
@@ -63,7 +65,7 @@ fn shortened(value: &Value, allowance: usize, whole: &str) -> Option<String> {
 }
 
 /// Keeps about `allowance` bytes of each array and string in `value`.
-fn shorten(value: &Value, allowance: usize, path: &str, omitted: &mut Vec<Omission>) -> Value {
+fn shorten(value: &Value, dropped: &Dropped, allowance: usize, path: &str, omitted: &mut Vec<Omission>) -> Value {
     match value {
         Value::String(text) if text.len() > allowance.max(SHORT_STRING) => {
             let end = text.floor_char_boundary(allowance.max(SHORT_STRING));
@@ -73,24 +75,30 @@ fn shorten(value: &Value, allowance: usize, path: &str, omitted: &mut Vec<Omissi
         Value::Array(items) => {
             let (mut kept, mut left) = (Vec::new(), allowance);
             while left > 0 && kept.len() < items.len() {
-                let item = shorten(&items[kept.len()], allowance, &format!("{path}/{}", kept.len()), omitted);
+                let item = shorten(&items[kept.len()], dropped, allowance, &format!("{path}/{}", kept.len()), omitted);
                 left = left.saturating_sub(item.to_string().len() + 1);
                 kept.push(item);
             }
-            if kept.len() < items.len() {
-                omitted.push(Omission { path: path.into(), count: items.len() - kept.len(), unit: "items" });
+            let count = items.len() - kept.len() + dropped.items.get(path).unwrap_or(&0);
+            if count > 0 {
+                omitted.push(Omission { path: path.into(), count, unit: "items" });
             }
             kept.into()
         }
         Value::Object(fields) => fields
             .iter()
             .map(|(key, field)| {
-                let path = format!("{path}/{}", key.replace('~', "~0").replace('/', "~1"));
-                (key.clone(), shorten(field, allowance, &path, omitted))
+                let path = format!("{path}{}", pointer_step(key));
+                (key.clone(), shorten(field, dropped, allowance, &path, omitted))
             })
             .collect(),
         other => other.clone(),
     }
+}
+
+/// What a JSON pointer gains by going into the field `key`.
+pub(super) fn pointer_step(key: &str) -> String {
+    format!("/{}", key.replace('~', "~0").replace('/', "~1"))
 }
 
 fn line(value: &Value) -> String {
@@ -113,7 +121,7 @@ mod tests {
     fn a_cut_report_is_valid_and_says_what_is_missing() {
         let rows: Vec<_> = (0..500).map(|n| json!({ "id": n })).collect();
         let report = json!({ "verdict": "fail", "log": "é".repeat(5000), "rows": rows });
-        let (text, notices) = render(&report, 2000, "tool --budget 0").unwrap();
+        let (text, notices) = render(&report, &Dropped::default(), 2000, "tool --budget 0").unwrap();
         assert!((1800..=2000).contains(&text.len()), "{}", text.len());
         let cut: Value = serde_json::from_str(&text).unwrap();
         let left = |n: usize| cut["omitted"]["parts"][n]["count"].as_u64().unwrap() as usize;
@@ -126,7 +134,8 @@ mod tests {
 
     #[test]
     fn keys_and_strings_are_sanitized() {
-        let (text, _) = render(&json!({ "a\u{200b}": ["\x1b[2Jhttps://me:hunter2@host/"] }), usize::MAX, "").unwrap();
+        let report = json!({ "a\u{200b}": ["\x1b[2Jhttps://me:hunter2@host/"] });
+        let (text, _) = render(&report, &Dropped::default(), usize::MAX, "").unwrap();
         assert_eq!(text, "{\"a\":[\"https://me:[redacted]@host/\"]}\n");
     }
 }

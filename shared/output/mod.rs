@@ -6,6 +6,7 @@ pub(crate) mod flags;
 mod json;
 #[doc(hidden)]
 pub mod json_parts;
+mod json_pruned;
 mod page;
 mod progress;
 mod streams;
@@ -19,6 +20,7 @@ use serde_json::Value;
 #[doc(hidden)]
 pub use colour::Colour;
 use flags::OutputFlags;
+use json_pruned::Dropped;
 pub use page::Page;
 pub use progress::Progress;
 pub use streams::{confirm, is_terminal, warn};
@@ -86,7 +88,7 @@ impl Output {
     /// Prints a report and gives its exit code.
     pub fn print(&self, report: &impl Report) -> Result<Exit> {
         if self.flags.json {
-            self.print_json(&serde_json::to_value(report)?, &report.whole())?;
+            self.print_json(report, &report.whole())?;
         } else {
             print_page(self.page(report), report)?;
         }
@@ -102,8 +104,9 @@ impl Output {
         streams::out(text.as_bytes()).map(drop)
     }
 
-    fn print_json(&self, value: &Value, whole: &str) -> Result<()> {
-        let (text, notices) = json::render(value, self.budget(), whole)?;
+    fn print_json(&self, report: &impl Serialize, whole: &str) -> Result<()> {
+        let (value, dropped) = json_pruned::to_value(report, self.budget())?;
+        let (text, notices) = json::render(&value, &dropped, self.budget(), whole)?;
         streams::out(text.as_bytes())?;
         notices.iter().for_each(|notice| warn(notice));
         Ok(())
@@ -147,7 +150,7 @@ fn limit(budget: usize) -> usize {
 
 /// A value as one line of JSON, every string in it sanitized.
 pub fn to_json(value: &impl Serialize) -> Result<String> {
-    Ok(json::render(&serde_json::to_value(value)?, usize::MAX, "")?.0)
+    Ok(json::render(&serde_json::to_value(value)?, &Dropped::default(), usize::MAX, "")?.0)
 }
 
 /// Prints, as it is, text that curbs generated for another program: rules, completions, a hook's
