@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use curbs::cli::curbs::policy::Command;
 use curbs::output::words::count;
-use curbs::output::{DEFAULT_BUDGET, Output, Page, Report};
+use curbs::output::{Colour, DEFAULT_BUDGET, Output, Page, Report};
 use curbs::policy::guard::{Action, Layer};
 use curbs::policy::sources::Setting;
 use curbs::policy::{self, PROJECT_FILE, Policy};
@@ -121,5 +121,9 @@ impl Report for Checked {
 
     fn exit(&self) -> Exit {
         if self.problems.is_empty() { Exit::Done } else { Exit::No }
+    }
+
+    fn verdict_colour(&self) -> Option<Colour> {
+        Some(Colour::of_exit(self.exit()))
     }
 }

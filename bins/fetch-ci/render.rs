@@ -5,7 +5,7 @@ use std::time::Duration;
 use curbs::Exit;
 use curbs::cli::OutputFlags;
 use curbs::failures::{self, Detail};
-use curbs::output::{Output, Page, Report, defuse, sanitize, words};
+use curbs::output::{Colour, Output, Page, Report, defuse, sanitize, words};
 use serde::Serialize;
 
 use crate::bundle::{Bundle, Changes, Failure, History, JobName, ShortList, Source};
@@ -67,6 +67,14 @@ impl Report for Bundle {
             State::Incomplete => Exit::NoAnswer,
             _ => Exit::Done,
         }
+    }
+
+    fn verdict_colour(&self) -> Option<Colour> {
+        Some(match self.verdict {
+            State::Passed => Colour::Green,
+            State::Failed => Colour::Red,
+            _ => Colour::Yellow,
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use curbs::Exit;
 use curbs::failures::Detail;
 use curbs::job::SavedLog;
-use curbs::output::{self, Page};
+use curbs::output::{self, Colour, Page};
 use curbs::policy::Policy;
 use serde::Serialize;
 
@@ -51,5 +51,9 @@ impl output::Report for Shown {
     fn exit(&self) -> Exit {
         let is_unknown = self.test.is_some() && self.report.failures.is_empty() && self.log_lines.is_empty();
         if is_unknown { Exit::No } else { Exit::Done }
+    }
+
+    fn verdict_colour(&self) -> Option<Colour> {
+        self.report.verdict_colour()
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use curbs::Exit;
-use curbs::output::{Page, Report, sanitize, words};
+use curbs::output::{Colour, Page, Report, sanitize, words};
 use serde::Serialize;
 
 use crate::secrets::{Secrets, WITHHELD};
@@ -139,6 +139,10 @@ impl Report for Diff {
             page.cut(format!("{} of {} files", left.len(), self.files.len()), whole);
             page.notice("--stat lists the files, and `-- PATH` shows one");
         }
+    }
+
+    fn colour(&self, line: &str) -> Option<Colour> {
+        Colour::of_diff_line(line).filter(|_| !self.is_listing)
     }
 }
 

@@ -37,6 +37,8 @@ struct Report<'a> {
 }
 
 impl Body for Report<'_> {
+    const HAS_PATCHES: bool = true;
+
     fn render(&self, page: &mut Page) {
         if self.files.is_empty() && self.remarks.is_empty() {
             return page.line(&self.when_empty);

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use curbs::cli::safe_git::{ReadOnly, Request, Verb};
 use curbs::files::without_dots;
 use curbs::git::{self, Repo, path_of};
-use curbs::output::{self, DEFAULT_BUDGET, Output, Page, Report, words};
+use curbs::output::{self, Colour, DEFAULT_BUDGET, Output, Page, Report, words};
 use curbs::policy::git::{GitRead, PermittedRead, lists};
 use curbs::policy::{Policy, SecretPaths};
 use curbs::process::{Ending, Spawn, Stream};
@@ -194,6 +194,9 @@ pub fn stream(git: Spawn, mut take: impl FnMut(&[u8]) -> Result<bool>) -> Result
 
 /// The part of a report that is particular to its subcommand.
 pub trait Body: Serialize {
+    /// Whether it may show patches, which get colour on a terminal.
+    const HAS_PATCHES: bool = false;
+
     fn render(&self, page: &mut Page);
 
     /// Whether the value itself lacks something, because reading stopped at the budget.
@@ -219,6 +222,10 @@ impl<B: Body> Report for Answer<B> {
 
     fn exit(&self) -> Exit {
         self.exit
+    }
+
+    fn colour(&self, line: &str) -> Option<Colour> {
+        Colour::of_diff_line(line).filter(|_| B::HAS_PATCHES)
     }
 
     /// It is the same on every page, so each page has the same room.

@@ -39,6 +39,8 @@ struct Report<'a> {
 }
 
 impl Body for Report<'_> {
+    const HAS_PATCHES: bool = true;
+
     fn render(&self, page: &mut Page) {
         if self.commits.is_empty() {
             return page.line(NO_COMMITS);

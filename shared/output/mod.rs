@@ -55,6 +55,12 @@ pub trait Report: Serialize {
     fn colour(&self, _line: &str) -> Option<Colour> {
         None
     }
+
+    /// The colour of the first line, on a terminal, if that line is a verdict.
+    #[doc(hidden)]
+    fn verdict_colour(&self) -> Option<Colour> {
+        None
+    }
 }
 
 /// How the user asked for the answer.
@@ -139,7 +145,9 @@ impl Output {
 
 fn print_page(page: Page, report: &impl Report) -> Result<()> {
     let (text, notices) = page.finish();
-    streams::out(colour::paint(text, |line| report.colour(line)).as_bytes())?;
+    let (mut text, mut verdict) = (text.into_bytes(), report.verdict_colour());
+    colour::paint(&mut text, |line| verdict.take().or_else(|| report.colour(line)));
+    streams::out(&text)?;
     streams::repeat_past_pipe(&notices);
     Ok(())
 }

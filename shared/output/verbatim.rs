@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::colour::{self, GitPatches};
 use super::streams;
 use crate::redaction::Redactor;
 use crate::text::defuse;
@@ -16,6 +17,8 @@ pub struct Verbatim {
     ready: Vec<u8>,
     written: Written,
     is_defused: bool,
+    /// Set if patches are to be coloured.
+    patches: Option<GitPatches>,
 }
 
 /// What became of the bytes. The caller owes the reader a notice for any that differ or are missing.
@@ -42,7 +45,14 @@ impl Verbatim {
             ready: Vec::new(),
             written: Written::default(),
             is_defused: false,
+            patches: None,
         }
+    }
+
+    /// Colours the lines of git's patches from now on, on a terminal.
+    #[doc(hidden)]
+    pub fn colour_patches(&mut self) {
+        self.patches = Some(GitPatches::default());
     }
 
     /// Takes the next chunk, and says whether more would be shown.
@@ -107,6 +117,9 @@ impl Verbatim {
     }
 
     fn flush(&mut self) -> Result<()> {
+        if let Some(patches) = &mut self.patches {
+            colour::paint(&mut self.ready, |line| patches.colour(line));
+        }
         self.written.closed |= !streams::out(&self.ready)?;
         self.ready.clear();
         Ok(())

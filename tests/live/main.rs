@@ -13,6 +13,7 @@ mod safe_aws;
 mod safe_gh;
 mod safe_git;
 mod shells;
+mod terminal;
 mod undo;
 
 use std::path::{Path, PathBuf};

@@ -7,7 +7,7 @@ use curbs::Exit;
 use curbs::agents::Agent;
 use curbs::cli::curbs::audit::{Audit, Threshold};
 use curbs::output::words::{clip, count};
-use curbs::output::{self, Page};
+use curbs::output::{self, Colour, Page};
 use curbs::policy::Policy;
 use serde::Serialize;
 
@@ -148,5 +148,9 @@ impl output::Report for Report {
 
     fn exit(&self) -> Exit {
         if self.fails { Exit::No } else { Exit::Done }
+    }
+
+    fn verdict_colour(&self) -> Option<Colour> {
+        self.fails.then_some(Colour::Red)
     }
 }

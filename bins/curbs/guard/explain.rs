@@ -6,7 +6,7 @@ use anyhow::Result;
 use curbs::Exit;
 use curbs::agents::Agent;
 use curbs::cli::curbs::guard::Explain;
-use curbs::output::{DEFAULT_BUDGET, Output, Page, Report};
+use curbs::output::{Colour, DEFAULT_BUDGET, Output, Page, Report};
 use curbs::policy::Policy;
 use curbs::policy::guard::{Action, Layer, Rule};
 use serde::Serialize;
@@ -194,5 +194,13 @@ impl Report for Explanation {
             page.line(format!("instead: {}", rule.alternative));
             page.line(format!("to allow it: {}", rule.to_lift));
         }
+    }
+
+    fn verdict_colour(&self) -> Option<Colour> {
+        Some(match self.verdict {
+            Answer::Pass => Colour::Green,
+            Answer::Ask => Colour::Yellow,
+            Answer::Deny => Colour::Red,
+        })
     }
 }

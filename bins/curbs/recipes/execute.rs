@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use curbs::Exit;
 use curbs::lines::Lines;
-use curbs::output::{Output, Page, Redactor, Report, Store, clean, fit, words};
+use curbs::output::{Colour, Output, Page, Redactor, Report, Store, clean, fit, words};
 use curbs::policy::Project;
 use curbs::policy::recipes::Permit;
 use curbs::process::{self, Ending, Spawn};
@@ -131,5 +131,9 @@ impl Report for RecipeRun<'_> {
 
     fn whole(&self) -> String {
         words::command(["cat", &self.log.clone().unwrap_or_default().to_string_lossy()])
+    }
+
+    fn verdict_colour(&self) -> Option<Colour> {
+        Some(Colour::of_exit(self.exit()))
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use curbs::Exit;
 use curbs::failures::{self, Detail};
-use curbs::output::{self, Page, words};
+use curbs::output::{self, Colour, Page, words};
 use curbs::policy::tests::Quarantined;
 
 use super::{Report, SuiteResult, Verdict};
@@ -152,5 +152,9 @@ impl output::Report for Report {
     fn whole(&self) -> String {
         let json = if curbs::invocation::has_flag("--json") { " --json" } else { "" };
         format!("{} show{json} --budget 0", self.own_command)
+    }
+
+    fn verdict_colour(&self) -> Option<Colour> {
+        Some(Colour::of_exit(self.exit()))
     }
 }

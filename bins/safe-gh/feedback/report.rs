@@ -1,7 +1,7 @@
 //! The answer of `feedback`, and its text.
 
 use curbs::Exit;
-use curbs::output::{Page, Report, words};
+use curbs::output::{Colour, Page, Report, words};
 use serde::Serialize;
 
 use super::checks::Checks;
@@ -99,6 +99,14 @@ impl Report for Feedback {
 
     fn exit(&self) -> Exit {
         if self.verdict == Verdict::Unknown { Exit::Running } else { Exit::Done }
+    }
+
+    fn verdict_colour(&self) -> Option<Colour> {
+        Some(match self.verdict {
+            Verdict::Ready | Verdict::Merged => Colour::Green,
+            Verdict::Blocked | Verdict::Closed => Colour::Red,
+            Verdict::Unknown => Colour::Yellow,
+        })
     }
 }
 

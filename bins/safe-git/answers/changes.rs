@@ -32,6 +32,8 @@ struct Report<'a> {
 }
 
 impl Body for Report<'_> {
+    const HAS_PATCHES: bool = true;
+
     fn render(&self, page: &mut Page) {
         let mut lead = vec![self.status.headline()];
         let conflicted = self.status.entries.iter().filter(|entry| entry.is_conflicted());

@@ -46,6 +46,8 @@ struct Report<'a> {
 }
 
 impl Body for Report<'_> {
+    const HAS_PATCHES: bool = true;
+
     fn render(&self, page: &mut Page) {
         let Self { base, head, ahead, behind, job, .. } = self;
         let (added, removed) =

@@ -89,7 +89,11 @@ pub fn when(job: &Job) -> Result<Exit> {
         bail!(Error::usage("when needs a string").hint("one that starts with - goes after --"));
     };
     let search: OsString = ["-S".as_ref(), sought].into_iter().collect();
-    let git = job.repo.git_here(["log", "--patch", "--unified=0", "--root"]).args(history::format(job, Detail::default())).args([&search]);
+    let git = job
+        .repo
+        .git_here(["log", "--patch", "--unified=0", "--root"])
+        .args(history::format(job, Detail::default()))
+        .args([&search]);
     let patches = Collector::new(job, &[]).only_lines_with(visible_text(sought.as_encoded_bytes()));
     let (commits, mut ended) =
         history::read_with(job, patches, git.args(job.request.args()), |commit| describe(commit).0.len())?;

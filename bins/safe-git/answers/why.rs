@@ -104,7 +104,12 @@ pub fn why(job: &Job) -> Result<Exit> {
     let trace: OsString =
         [format!("-L{old_line},{old_line}:{to_top}").as_ref(), old_path.as_os_str()].into_iter().collect();
     let most = format!("--max-count={}", MAX_COMMITS + 1);
-    let git = job.repo.git_here(["log", &most]).args(history::format(job, Detail::default())).args([&trace]).args([&run.commit]);
+    let git = job
+        .repo
+        .git_here(["log", &most])
+        .args(history::format(job, Detail::default()))
+        .args([&trace])
+        .args([&run.commit]);
     let (commits, mut ended) = history::read(job, git, |_| 0)?;
     ended.notices.extend(job.shallow_notice().filter(|_| commits.iter().any(|commit| commit.parents.is_empty())));
     report.command = job.command(["log".as_ref(), &*trace, run.commit[..8].as_ref()]);

@@ -206,4 +206,8 @@ impl Filter for Patches<'_> {
     fn is_original(&self) -> bool {
         self.saw_patch && self.contents.0 == Form::Exact
     }
+
+    fn has_patches(&self) -> bool {
+        self.scanner.has_marks()
+    }
 }

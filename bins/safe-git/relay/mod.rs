@@ -36,6 +36,11 @@ pub trait Filter {
         false
     }
 
+    /// Whether the output may hold patches whose lines start with `+` and `-`.
+    fn has_patches(&self) -> bool {
+        false
+    }
+
     /// Whether it never changes anything, so that output need not be split into records.
     fn changes_nothing(&self) -> bool {
         false
@@ -94,6 +99,9 @@ impl<'a> Relay<'a> {
     ) -> Result<Relayed<'a>> {
         let notice_room = if self.form == Form::Exact { 0 } else { NOTICE_ROOM + rerun_without_budget().len() };
         let mut out = Verbatim::new(self.budget.saturating_sub(notice_room));
+        if filter.has_patches() {
+            out.colour_patches();
+        }
         let (mut partial, mut filtered, mut json, mut is_empty) = (Vec::new(), Vec::new(), Vec::new(), true);
         // An empty chunk marks the end.
         let mut take = |chunk: &[u8]| {

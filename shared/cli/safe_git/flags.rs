@@ -9,7 +9,7 @@ use super::Form::{self, Compact, Exact, Ignored, Text};
 /// Flags, and the form of output that they ask for.
 pub struct Group(pub Form, pub &'static str);
 
-/// There is never a pager, colour or an external program, so these change nothing.
+/// There is never a pager or an external program, and colour is only for a terminal, so these change nothing.
 pub const NO_EFFECT: Group = Group(Ignored, "--color[=WHEN] --no-color --no-pager --no-ext-diff --no-textconv");
 
 pub const COMMITS: Group = Group(

@@ -9,7 +9,7 @@ use super::receipts::Receipt;
 use super::{AREA, Receipts, Record, Tree};
 use crate::Exit;
 use crate::git::{Repo, quoted};
-use crate::output::{Page, Report, Store, words};
+use crate::output::{Colour, Page, Report, Store, words};
 use crate::policy::tests::Quarantined;
 use crate::policy::{PROJECT_FILE, Policy};
 
@@ -168,5 +168,9 @@ impl Report for Coverage {
 
     fn whole(&self) -> String {
         "quiet-test check --budget 0".into()
+    }
+
+    fn verdict_colour(&self) -> Option<Colour> {
+        Some(Colour::of_exit(self.exit()))
     }
 }

@@ -9,7 +9,7 @@ use anyhow::Result;
 use curbs::agents::{Agent, Scope};
 use curbs::cli::curbs::setup::Doctor;
 use curbs::output::words::count;
-use curbs::output::{DEFAULT_BUDGET, Output, Page, Report};
+use curbs::output::{Colour, DEFAULT_BUDGET, Output, Page, Report};
 use curbs::policy::Policy;
 use curbs::process::Confinement;
 use curbs::{Error, Exit};
@@ -119,5 +119,9 @@ impl Report for Checks {
 
     fn exit(&self) -> Exit {
         if self.problems.is_empty() { Exit::Done } else { Exit::No }
+    }
+
+    fn verdict_colour(&self) -> Option<Colour> {
+        Some(Colour::of_exit(self.exit()))
     }
 }

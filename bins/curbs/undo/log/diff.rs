@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use curbs::output::{Page, Report, sanitize};
+use curbs::output::{Colour, Page, Report, sanitize};
 use curbs::policy::Policy;
 use serde::Serialize;
 
@@ -71,5 +71,9 @@ impl Report for StepDiff {
         }
         let section = |file: &ChangedFile| format!("\n=== {file}\n{}", file.diff.as_deref().unwrap_or_default());
         self.step.files.iter().for_each(|file| page.line(section(file)));
+    }
+
+    fn colour(&self, line: &str) -> Option<Colour> {
+        Colour::of_diff_line(line)
     }
 }
