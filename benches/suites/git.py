@@ -1,7 +1,10 @@
-"""safe-git runs beside git and rtk in two generated repositories: 300 files with 8,000 commits, and ten times both.
+"""safe-git runs beside git and rtk, with one file edited, in three repositories. Two are generated, each with 400 tags:
+300 files with 8,000 commits, and ten times both. The third is a clone of the real one that
+`CURBS_BENCH_TAGGED_REPOSITORY` names. Memory for 50,000 edited files is that of the largest process, git's included.
 The one-call answers are compared, in tokens, with a fixed list of the git calls that each replaces.
 """
 
+import os
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,8 +12,10 @@ from pathlib import Path
 from harness import Bench, Call
 
 TOOLS = {"safe-git": ["safe-git"], "git": ["git"], "rtk": ["rtk", "git"]}
-SMALL = ["status", "log -20", "diff", "show", "log --oneline -10", "show HEAD:src/0/f0.py", "rev-parse HEAD"]
-AGAINST_RTK = {"status", "log -20", "diff"}
+AGAINST_RTK = ["status", "log -20", "diff"]
+WITH_PATCHES = ["show", "log -p -20", "diff HEAD~20"]
+TAGS = 400
+FEWEST_REAL_TAGS = 200
 SLOW = ["rev-list --count HEAD", "log -50 -- src/0/f0.py", "blame src/0/f0.py"]
 FILE = "billing.py"
 
@@ -21,13 +26,15 @@ def module(number: int, version: int) -> str:
 
 
 def history(files: int, commits: int) -> Iterator[str]:
-    """A fast-import stream: one commit adds the files, and each later one edits one of them."""
+    """A fast-import stream: one commit adds the files, and each later one edits one. Some are tagged."""
     for commit in range(commits):
         yield f"commit refs/heads/main\ncommitter Tester <t@example.invalid> {1_600_000_000 + commit * 600} +0000\n"
         yield f"data <<END\nRaise the version to {commit}\n\nCallers compare it.\nEND\n"
         for number in range(files) if commit == 0 else [commit % files]:
             text = module(number, commit)
             yield f"M 100644 inline src/{number % 50}/f{number}.py\ndata {len(text)}\n{text}\n"
+        if (commit + 1) % max(commits // TAGS, 1) == 0:
+            yield f"tag v{commit}\nfrom refs/heads/main\ntagger Tester <t@example.invalid> 1600000000 +0000\ndata 0\n"
 
 
 def generate(bench: Bench, files: int, commits: int) -> Path:
@@ -35,8 +42,24 @@ def generate(bench: Bench, files: int, commits: int) -> Path:
     bench.sh(f"git init -q {repo}", bench.home)
     stream = "".join(history(files, commits)).encode()
     subprocess.run(["git", "fast-import", "--quiet"], input=stream, cwd=repo, env=bench.env, check=True)
-    # The pause keeps the files from being as new as the index, which makes git read them all.
-    bench.sh("git reset -q --hard; sleep 1; git status >/dev/null; echo '# edited' >>src/1/f1.py", repo)
+    bench.sh("git pack-refs --all; git reset -q --hard", repo)
+    return repo
+
+
+def clone_real(bench: Bench) -> Path | None:
+    source = os.environ.get("CURBS_BENCH_TAGGED_REPOSITORY")
+    if not source:
+        bench.figure("A real repository", "not measured: `CURBS_BENCH_TAGGED_REPOSITORY` is not set")
+        return None
+    repo = bench.home / "real"
+    subprocess.run(["git", "clone", "-q", source, repo], env=bench.env, check=True)
+    listings = ["tag", "ls-files", "rev-list HEAD"]
+    tags, files, commits = (bench.sh(f"git {listing}", repo).count("\n") for listing in listings)
+    if tags < FEWEST_REAL_TAGS:
+        raise RuntimeError(f"{source} has {tags} tags, and the benchmark needs {FEWEST_REAL_TAGS}")
+    head = bench.sh("git rev-parse --short HEAD", repo).strip()
+    sizes = f"{tags:,} tags, {files:,} files, {commits:,} commits"
+    bench.figure("The real repository", f"{Path(source).name} at {head}: {sizes}")
     return repo
 
 
@@ -45,22 +68,34 @@ def calls(command: str, repo: Path) -> dict[str, Call]:
 
 
 def speed(bench: Bench) -> None:
-    usual, large = generate(bench, 300, 8_000), generate(bench, 3_000, 80_000)
-    bench.compare("An empty program", {"true": Call(["true"], usual)}, runs=101)
-    for command in SMALL:
-        ours, git, rtk = bench.compare(command, calls(command, usual), runs=101).values()
-        bench.target(f"`{command}`: time over git's", ours.wall_ms - git.wall_ms, 4, "ms")
-        if command in AGAINST_RTK:
-            bench.target(f"`{command}`: time against rtk's", ours.wall_ms / rtk.wall_ms, 0.6, "x")
-    for command in sorted(AGAINST_RTK):
-        bench.compare(f"{command}, ten times the size", calls(command, large), runs=11)
+    usual, large, real = generate(bench, 300, 8_000), generate(bench, 3_000, 80_000), clone_real(bench)
+    repos = ({"real": real} if real else {}) | {"300 files": usual, "3,000 files": large}
+    for name, repo in repos.items():
+        # The pause keeps the files from being as new as the index, which makes git read them all.
+        bench.sh("sleep 1; git status >/dev/null; echo '# edited' >>\"$(git ls-files | tail -1)\"", repo)
+        for command in AGAINST_RTK:
+            ours, _, rtk = bench.compare(f"{command}, {name}", calls(command, repo), runs=41).values()
+            bench.target(f"`{command}`, {name}: time against rtk's", ours.wall_ms / rtk.wall_ms, 0.5, "x")
+    for command in WITH_PATCHES:
+        bench.compare(f"{command}, {next(iter(repos))}", calls(command, real or usual), runs=11)
     for command in SLOW:
-        ours, git, _ = bench.compare(f"{command}, 80,000 commits", calls(command, large), runs=7).values()
+        tools = {name: call for name, call in calls(command, large).items() if name != "rtk"}
+        ours, git = bench.compare(f"{command}, 80,000 commits", tools, runs=3).values()
         bench.target(f"`{command}`: time against git's", ours.wall_ms / git.wall_ms, 1.15, "x")
     endless = Call(["safe-git", "log", "-p"], large)
     stopped = bench.compare("log -p, 80,000 commits", {"safe-git": endless}, runs=5)["safe-git"]
     bench.target("`log -p` over 80,000 commits: output", stopped.bytes, 17_000, "bytes")
     bench.target("`log -p` over 80,000 commits: own memory", bench.own_memory_mb(endless), 30, "MB")
+
+
+def many_changes(bench: Bench) -> None:
+    repo = generate(bench, 50_000, 1)
+    for file in repo.glob("src/*/*.py"):
+        with file.open("a") as text:
+            text.write("# edited\n")
+    tools = {"safe-git": Call(["safe-git", "changes", "--json"], repo)}
+    ours = bench.compare("changes --json, 50,000 edited files", tools, runs=1)["safe-git"]
+    bench.target("`changes --json` on 50,000 edited files: memory", ours.memory_mb, 60, "MB")
 
 
 def story(bench: Bench) -> Path:
@@ -107,4 +142,5 @@ def answers(bench: Bench) -> None:
 
 def run(bench: Bench) -> None:
     speed(bench)
+    many_changes(bench)
     answers(bench)

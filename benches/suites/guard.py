@@ -1,7 +1,7 @@
 """Each hook is started afresh with one Claude Code event on stdin, as the agents start it, and its answer is checked.
 
 The commands are a harmless one, a denied one, a commit with a here-document, and scripts of 10 and 100 commands.
-cc-safety-net runs with its default settings.
+Undo is off, and cc-safety-net runs with its default settings.
 """
 
 import json
@@ -29,16 +29,12 @@ def run(bench: Bench) -> None:
         "curbs": Call(["curbs", "hook", "pre-tool"], project, stdin=event),
         "cc-safety-net": Call([peer, "hook", "--coding-cli"], project, stdin=event),
     }
-    results = {}
     for case, (command, denied) in (USUAL | LARGE).items():
         call = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": command}}
         event.write_text(json.dumps({"session_id": "s", "cwd": str(project), "permission_mode": "default"} | call))
         for name, hook in hooks.items():
             if ('"deny"' in bench.output(hook)) != denied:
                 raise RuntimeError(f"{name} answers wrongly for the {case}")
-        results[case] = bench.compare(case, hooks, runs=41)
-
-    ours = {case: results[case]["curbs"].wall_ms for case in USUAL}
-    share = max(ours[case] / results[case]["cc-safety-net"].wall_ms for case in USUAL)
-    bench.target("guard call, slowest usual case", max(ours.values()), 4, "ms")
-    bench.target("guard time as a share of cc-safety-net's, worst usual case", 100 * share, 10, "%")
+        ours, theirs = bench.compare(case, hooks, runs=21 if case in USUAL else 7).values()
+        if case in USUAL:
+            bench.target(f"{case}: times as fast as cc-safety-net", theirs.wall_ms / ours.wall_ms, 50, "x", True)

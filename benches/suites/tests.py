@@ -1,6 +1,7 @@
 """Generated projects for eight runners have 210 tests, of which none, 3, or 50 with one cause fail. Each runs under
 quiet-test, the runner's own quiet mode and rtk. Added time and memory are measured around a scripted runner that
-replays events, since a real one varies by more than quiet-test costs."""
+replays events, since a real one varies by more than quiet-test costs. Its 210 tests lie among 2,000 or 20,000
+files, a hundred to a folder, of which one is edited. The time that quiet-test adds is divided by that of `git status`."""
 
 import os
 from collections.abc import Callable
@@ -128,32 +129,38 @@ def measure_tokens(bench: Bench) -> None:
             bench.figure(f"Tokens, {name}, {case} (quiet-test / quiet mode / rtk)", " / ".join(map(str, counts)))
             if name == "pytest" and case != "pass":
                 tools = {"quiet-test": ours, runner.quiet: peers[0], "rtk": peers[1]}
-                bench.compare(f"pytest, {case}", tools, runs=5)
+                bench.compare(f"pytest, {case}", tools, runs=3)
             worst = max(worst, counts[0])
         bench.target(f"{case}, the most of any runner", worst, limit, "tokens")
 
 
-def scripted(bench: Bench, tests: int, flood_mb: int = 0) -> tuple[Call, Call]:
-    """quiet-test and the bare runner, in a repository with as many files as tests."""
-    project = bench.scratch / f"scripted-{tests}-{flood_mb}"
+def scripted(bench: Bench, files: int, flood_mb: int = 0) -> tuple[Call, Call]:
+    """quiet-test and the bare runner, in a repository with that many files."""
+    project = bench.scratch / f"scripted-{files}-{flood_mb}"
     flood = f"yes '{'row data ' * 111}' | head -c {flood_mb}000000\n" if flood_mb else ""
     event = '{{"event":"{}","file":"test_cart.py","name":"test_{}"}}\n'
-    events = "".join(event.format(kind, n) for n in range(tests) for kind in ("start", "pass")) + '{"event":"end"}\n'
+    events = "".join(event.format(kind, n) for n in range(210) for kind in ("start", "pass")) + '{"event":"end"}\n'
     runner = f'#!/bin/sh\n{flood}cat events >> "$PYTHONPATH/events.jsonl"\n'
-    write(project, {f"shop/part_{n // 100}/file_{n}.py": f"N = {n}\n" for n in range(tests)})
+    write(project, {f"shop/part_{n // 100}/file_{n}.py": f"N = {n}\n" for n in range(files)})
     write(project, {"pytest.ini": "", "events": events, ".venv/bin/python": runner})
     # Files as new as the index would be read again by every git command.
     old = "find . -type f -exec touch -t 202001010000 {} +"
-    bench.sh(f"chmod +x .venv/bin/python; {old}; git init -q; git add .; git commit -qm first", project)
+    # Git would start packing so many objects in the background.
+    commit = "git init -q; git add .; git -c gc.auto=0 -c maintenance.auto=false commit -qm first"
+    bench.sh(f"chmod +x .venv/bin/python; {old}; {commit}; echo '# edited' >>shop/part_0/file_0.py", project)
     return Call(["quiet-test"], project), Call([project / ".venv/bin/python"], project, {"PYTHONPATH": str(bench.home)})
 
 
 def run(bench: Bench) -> None:
     measure_tokens(bench)
-    for tests in (210, 2100):
-        ours, bare = scripted(bench, tests)
-        seen = bench.compare(f"A pass of {tests} tests in {tests} files", {"quiet-test": ours, "the runner": bare})
-        bench.target(f"Time added to {tests} tests", seen["quiet-test"].wall_ms - seen["the runner"].wall_ms, 20, "ms")
+    for files in (2_000, 20_000):
+        ours, bare = scripted(bench, files)
+        tools = {"quiet-test": ours, "the runner": bare, "git status": Call(["git", "status"], ours.cwd)}
+        whole, runner, status = bench.compare(f"A pass among {files:,} files", tools, runs=31).values()
+        if "a full pass covers" not in bench.output(Call(["quiet-test", "check"], ours.cwd)):
+            raise RuntimeError("quiet-test left no receipt")
+        added = (whole.wall_ms - runner.wall_ms) / status.wall_ms
+        bench.target(f"Time added among {files:,} files, against `git status`", added, 3, "x")
     for flood_mb in (200, 2000):
         ours, _ = scripted(bench, 210, flood_mb)
         bench.target(f"Memory for {flood_mb} MB of output", bench.own_memory_mb(ours), 30, "MB")
