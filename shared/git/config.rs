@@ -41,7 +41,7 @@ impl Config {
                 plain &= text.is_some_and(|text| !RISKY_WORDS.iter().any(|word| text.contains(word)));
             }
         }
-        let files = git.config_files().iter().map(|file| (file.as_path(), false)).chain([(own[0].as_path(), true)]);
+        let files = git.config_files().map(|file| (file.as_path(), false)).chain([(own[0].as_path(), true)]);
         match plain.then(|| Self::parse(files)).flatten() {
             Some(config) => Ok(config),
             None => Self::ask(git.local(&layout.root).env("GIT_DIR", &layout.git_dir)),

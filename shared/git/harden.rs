@@ -82,8 +82,9 @@ pub struct Git {
     pub(super) program: PathBuf,
     /// The folder above the real program's `bin`.
     pub(super) prefix: PathBuf,
-    /// The system's, then the user's two.
-    config_files: [PathBuf; 3],
+    /// `None` when `GIT_CONFIG_NOSYSTEM` turns it off.
+    system_config: Option<PathBuf>,
+    user_configs: [PathBuf; 2],
 }
 
 impl Git {
@@ -92,22 +93,25 @@ impl Git {
         let program = process::find_trusted("git", project)?;
         let prefix = program.canonicalize()?.ancestors().nth(2).unwrap_or(Path::new("/")).to_owned();
         let beside = program.ancestors().nth(2).map(|top| top.join("etc/gitconfig")).filter(|file| file.exists());
-        let system = beside.unwrap_or_else(|| "/etc/gitconfig".into());
+        let is_off = std::env::var("GIT_CONFIG_NOSYSTEM").is_ok_and(|on| git2::Config::parse_bool(on) == Ok(true));
         Ok(Self {
             program,
             prefix,
-            config_files: [system, user_dir()?.join("config"), files::home()?.join(".gitconfig")],
+            system_config: (!is_off).then(|| beside.unwrap_or_else(|| "/etc/gitconfig".into())),
+            user_configs: [user_dir()?.join("config"), files::home()?.join(".gitconfig")],
         })
     }
 
-    pub(super) fn config_files(&self) -> &[PathBuf] {
-        &self.config_files
+    /// The system's, then the user's.
+    pub(super) fn config_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.system_config.iter().chain(&self.user_configs)
     }
 
     /// Git with no subcommand yet, and only those of our variables that `keep` accepts.
     pub fn spawn(&self, dir: &Path, deadline: Duration, keep: impl Fn(&str) -> bool) -> Spawn {
         let spawn = Spawn::new(&self.program, dir, deadline)
             .inherit_env(|name| matches!(name, "HOME" | "XDG_CONFIG_HOME" | "TZ") || keep(name));
+        let spawn = if self.system_config.is_none() { spawn.env("GIT_CONFIG_NOSYSTEM", "1") } else { spawn };
         ENVIRONMENT.iter().fold(spawn.args(["--no-pager"]), |spawn, (name, value)| spawn.env(name, value))
     }
 
@@ -125,7 +129,7 @@ impl Git {
     fn offline(&self, dir: &Path, deadline: Duration) -> Spawn {
         self.spawn(dir, deadline, |_| false)
             // Named, so that git reads no file that we have not.
-            .env("GIT_CONFIG_SYSTEM", &self.config_files[0])
+            .env("GIT_CONFIG_SYSTEM", self.system_config.as_deref().unwrap_or(Path::new("/dev/null")))
             .env("GIT_NO_LAZY_FETCH", "1")
             .env("GIT_ALLOW_PROTOCOL", "none")
     }

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use curbs::policy::Policy;
-use git2::Repository;
 
 use super::arguments::Arguments;
 use super::step::{Effect, Step};
@@ -13,7 +12,7 @@ pub fn reaches_protected(policy: &Policy, earlier: &[Step], push: &Arguments, di
     if push.has("--all") || push.has("--branches") {
         return true;
     }
-    let repository = dir.and_then(|dir| Repository::discover(dir).ok());
+    let repository = dir.and_then(|dir| super::repository::discover(dir).ok());
     let points_to = |name: &str, prefix: &str| {
         let reference = repository.as_ref()?.find_reference(name).ok()?;
         Some(String::from_utf8_lossy(reference.symbolic_target_bytes()?).strip_prefix(prefix)?.to_owned())

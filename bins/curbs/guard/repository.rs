@@ -2,12 +2,17 @@
 
 use std::path::Path;
 
-use git2::{ObjectType, Oid, Repository};
+use git2::{ObjectType, Oid, Repository, RepositoryOpenFlags};
 
 use super::arguments::Arguments;
 
 /// A larger file is not read to see whether it has changed.
 const MAX_COMPARED: u64 = 4 << 20;
+
+/// The repository that git would find from `dir`. The command will run in our environment, so that applies too.
+pub fn discover(dir: &Path) -> Result<Repository, git2::Error> {
+    Repository::open_ext(dir, RepositoryOpenFlags::FROM_ENV | RepositoryOpenFlags::CROSS_FS, [] as [&Path; 0])
+}
 
 /// Whether git would take a word for a path, and not for a branch.
 pub fn names_file(word: &str, dir: Option<&Path>) -> bool {
@@ -16,7 +21,7 @@ pub fn names_file(word: &str, dir: Option<&Path>) -> bool {
         || word.ends_with('/')
         || word.contains('*')
         || extension.is_some_and(|letters| letters != "x" && letters.chars().all(|c| c.is_ascii_alphabetic()));
-    let in_repository = |dir| Repository::discover(dir).is_ok_and(|repository| is_revision(&repository, word));
+    let in_repository = |dir| discover(dir).is_ok_and(|repository| is_revision(&repository, word));
     // The command may fetch the branch first.
     let is_remote = ["origin/", "upstream/"].iter().any(|remote| word.starts_with(remote));
     ((looks_like_one && !is_remote) || dir.is_some_and(|dir| dir.join(word).exists()))
@@ -25,7 +30,7 @@ pub fn names_file(word: &str, dir: Option<&Path>) -> bool {
 
 /// Whether a subcommand's operands are, after at most one revision, files that are as they were last committed.
 pub fn names_only_unchanged_files(arguments: &Arguments, dir: &Path) -> bool {
-    let Ok(repository) = Repository::discover(dir) else { return false };
+    let Ok(repository) = discover(dir) else { return false };
     let mut words = arguments.operands.iter().skip(1).map(|operand| operand.text.as_str()).peekable();
     words.next_if(|word| !dir.join(word).exists() && repository.revparse_single(word).is_ok());
     words.peek().is_some()
@@ -36,7 +41,7 @@ pub fn names_only_unchanged_files(arguments: &Arguments, dir: &Path) -> bool {
 pub fn names_only_absent_branches(arguments: &Arguments, dir: &Path) -> bool {
     let [subcommand, names @ ..] = &arguments.operands[..] else { return false };
     subcommand.text == "branch"
-        && Repository::discover(dir).is_ok_and(|repository| {
+        && discover(dir).is_ok_and(|repository| {
             let current =
                 repository.find_reference("HEAD").ok().and_then(|head| head.symbolic_target_bytes().map(Vec::from));
             names.iter().map(|name| format!("refs/heads/{}", name.text)).all(|name| {
@@ -49,7 +54,7 @@ pub fn names_only_absent_branches(arguments: &Arguments, dir: &Path) -> bool {
 
 /// Whether a file is tracked, and as it was last committed.
 pub fn is_committed(file: &Path) -> bool {
-    let repository = file.parent().and_then(|folder| Repository::discover(folder).ok());
+    let repository = file.parent().and_then(|folder| discover(folder).ok());
     repository.is_some_and(|repository| is_unchanged(&repository, file) == Some(true))
 }
 

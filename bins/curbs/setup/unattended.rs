@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use curbs::agents::Scope;
+use curbs::git::{self, Git};
 use curbs::policy::{self, Policy};
 use curbs::{files, process};
 
@@ -102,8 +103,10 @@ pub fn ignore_target(source: &Source) -> Result<Target> {
         // A placeholder is never a folder.
         text += &format!("/{0}\n!/{0}/\n", name.display());
     }
-    let own_list = match git2::Config::open_default().and_then(|config| config.get_path("core.excludesFile")) {
-        Ok(path) if path != ignore_file()? => path,
+    let asked = Git::find(source.root)?.config(source.root, None).args(["--type=path", "core.excludesFile"]);
+    let named = asked.capture()?.stdout;
+    let own_list = match git::path_of(named.trim_ascii_end()) {
+        path if path.is_absolute() && path != ignore_file()? => path.to_owned(),
         _ => files::dir_from_env("XDG_CONFIG_HOME", ".config")?.join("git/ignore"),
     };
     let own = plan::read(&own_list)?.unwrap_or_default();

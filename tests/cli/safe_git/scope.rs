@@ -100,3 +100,14 @@ fn no_request_leaves_orgs() {
         sandbox.run(&format!("safe-git {command}")).expect(3).has("`orgs`");
     }
 }
+
+#[test]
+fn the_systems_config_is_read_unless_git_is_told_not_to() {
+    let sandbox = Sandbox::repository();
+    // A git under PREFIX/bin has its system config in PREFIX/etc.
+    sandbox.sh("ln -s \"$(command -v git)\" ../../stubs/git");
+    sandbox.write("../../etc/gitconfig", "[core]\nabbrev = 20\n");
+    let id = |off: &str| sandbox.command("safe-git rev-parse --short HEAD").env("GIT_CONFIG_NOSYSTEM", off).run();
+    assert_eq!(id("0").expect(0).stdout.trim_end().len(), 20);
+    assert_eq!(id("1").expect(0).stdout.trim_end().len(), 7);
+}

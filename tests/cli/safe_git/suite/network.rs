@@ -32,6 +32,7 @@ pub fn hosted_beside(git: Git, init: &str, clone: &str, other: fn(&Request) -> O
         backend.arg("http-backend").stdin(body).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
         backend.env("GIT_PROJECT_ROOT", &root).env("GIT_HTTP_EXPORT_ALL", "1").env("REQUEST_METHOD", &request.method);
         backend.env("PATH_INFO", request.path()).env("QUERY_STRING", request.target.split('?').nth(1).unwrap_or(""));
+        backend.env("GIT_CONFIG_NOSYSTEM", "1");
         // Only a known user may push.
         backend.env("REMOTE_USER", "tester");
         for (variable, header) in [
