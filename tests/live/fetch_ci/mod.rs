@@ -10,7 +10,7 @@ mod reports;
 use serde_json::{Value, json};
 
 use crate::counterpart;
-use crate::support::{Outcome, Reply, Sandbox};
+use crate::support::{Outcome, Reply, Sandbox, Server};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -108,4 +108,46 @@ fn the_actions_script_writes_the_bundle_of_an_unfinished_run() {
     step.env("OUT", "ci-report").env("BUDGET", "16000").env("TARGET", "").run().expect(0);
     assert!(mock.sandbox.read("ci-report/bundle.md").contains("assert 4 == 5"));
     assert_eq!(mock.sandbox.read("outputs"), "bundle=ci-report/bundle.md\n");
+}
+
+/// Runs the action's first step, with no fetch-ci on `PATH`.
+fn find_step(sandbox: &Sandbox, archive: &str, sha256: &str) -> Outcome {
+    let action = std::fs::read_to_string(format!("{ROOT}/action.yml")).unwrap();
+    let script = action.split_once("run: |\n").unwrap().1.split_once("    - name:").unwrap().0;
+    let step = sandbox.command("bash -eo pipefail -c").args([script]).env("PATH", "/usr/bin:/bin");
+    let step = step.env("RUNNER_TEMP", &sandbox.home).env("RUNNER_OS", "Linux").env("RUNNER_ARCH", "X64");
+    let step = step.env("GITHUB_PATH", sandbox.home.join("path")).env("GITHUB_OUTPUT", sandbox.home.join("outputs"));
+    step.env("GITHUB_ACTION_PATH", &sandbox.project).env("ARCHIVE", archive).env("SHA256", sha256).run()
+}
+
+#[test]
+fn the_action_takes_an_archive_only_with_its_checksum() {
+    let sandbox = Sandbox::new();
+    sandbox.write("curbs-1.0.0-platform/bin/fetch-ci", "the program");
+    let sha256 = sandbox.sh("tar -czf archive.tar.gz curbs-*; sha256sum archive.tar.gz | head -c 64");
+    let bytes = std::fs::read(sandbox.project.join("archive.tar.gz")).unwrap();
+    let server = Server::start(move |_| Reply::new(200, bytes.clone()));
+
+    find_step(&sandbox, &server.url, "").expect(1).has("Give both");
+    find_step(&sandbox, "", &sha256).expect(1).has("Give both");
+    find_step(&sandbox, &server.url, &"0".repeat(64)).expect(1).has("does not have the checksum");
+    assert!(!sandbox.home.join("curbs/bin").exists() && !sandbox.home.join("path").exists());
+
+    find_step(&sandbox, &server.url, &sha256).expect(0);
+    assert_eq!(sandbox.read(format!("{}/fetch-ci", sandbox.read("../path").trim_end())), "the program");
+    assert!(!sandbox.home.join("outputs").exists(), "a key would start a build");
+}
+
+#[test]
+fn the_actions_cache_key_follows_its_source() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("mkdir bins catalogue policies shared; touch Cargo.toml Cargo.lock build.rs shared/lib.rs");
+    for edit in ["true", "touch README.md", "echo edited > shared/lib.rs"] {
+        sandbox.sh(edit);
+        find_step(&sandbox, "", "").expect(0);
+    }
+    let outputs = sandbox.read("../outputs");
+    let keys: Vec<_> = outputs.lines().collect();
+    assert!(keys[0].starts_with("key=curbs-fetch-ci-Linux-X64-"), "{outputs}");
+    assert!(keys[0] == keys[1] && keys[1] != keys[2], "{outputs}");
 }
