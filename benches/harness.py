@@ -12,7 +12,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 LIVE = (ROOT / ".live").resolve()
-RELEASE = ROOT / "target/release"
+PLATFORM = subprocess.check_output([ROOT / ".ci/dist", "printenv", "CARGO_BUILD_TARGET"], text=True).strip()
+# The commands that are measured. CURBS_BENCH_COMMANDS names a folder with another build of them.
+COMMANDS = Path(os.environ.get("CURBS_BENCH_COMMANDS", ROOT / "target" / PLATFORM / "dist"))
 COUNT_TOKENS = """
 const { countTokens } = require("gpt-tokenizer/encoding/o200k_base");
 console.log(countTokens(require("fs").readFileSync(0, "utf8"), { disallowedSpecial: new Set() }));
@@ -69,12 +71,14 @@ class Bench:
             "[user]\nname = Tester\nemail = tester@example.invalid\n[init]\ndefaultBranch = main\n"
         )
         self.env = {
-            "PATH": f"{RELEASE}:{LIVE}/bench/venv/bin:{os.environ['PATH']}",
+            "PATH": f"{COMMANDS}:{LIVE}/bench/venv/bin:{os.environ['PATH']}",
             "HOME": str(self.home),
             "XDG_CONFIG_HOME": str(self.home / ".config"),
+            "XDG_STATE_HOME": str(self.home / ".local/state"),
             "CLAUDE_CONFIG_DIR": str(self.home / ".claude"),
             "CODEX_HOME": str(self.home / ".codex"),
             "CURBS_SYSTEM_ROOT": str(scratch / "system"),
+            "GIT_CONFIG_NOSYSTEM": "1",
             "AWS_EC2_METADATA_DISABLED": "true",
             "RTK_TELEMETRY_DISABLED": "1",
         }

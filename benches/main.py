@@ -17,7 +17,7 @@ import page
 from harness import ROOT, Bench
 
 RESULTS = ROOT / "benches/results.json"
-# In the order of the docs. `install` builds from cold twice, which takes longer than all the rest.
+# In the order of the docs. `install` builds from cold, which takes about as long as all the rest.
 SUITES = ["git", "gh", "tests", "ci", "aws", "secrets", "guard", "undo", "skill", "brief", "suggest", "install"]
 
 
@@ -48,7 +48,7 @@ def main() -> None:
     args = parser.parse_args()
     for name in args.suites or SUITES:
         result = measure(name)
-        print(page.section(name, result), flush=True)
+        print(page.section(name, result), page.targets_table(page.targets({name: result})), sep="\n", flush=True)
         if args.write:
             known = (json.loads(RESULTS.read_text()) if RESULTS.exists() else {}) | {name: result}
             results = {suite: known[suite] for suite in SUITES if suite in known}

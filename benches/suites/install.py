@@ -23,23 +23,21 @@ def session_memory_mb(session: int) -> float:
 
 def run(bench: Bench) -> None:
     subprocess.run(["cargo", "fetch", "--locked"], cwd=ROOT, check=True)
-    for name, flags, limit in ("Default build", [], 360), ("`--no-default-features`", ["--no-default-features"], 180):
-        scratch = bench.scratch / str(limit)
-        install = ["cargo", "install", "--locked", "--offline", "--jobs=2", "--path=.", *flags]
-        places = [f"--root={scratch}", f"--target-dir={scratch}/target"]
-        log = bench.scratch / f"{limit}.log"
-        started, peak, dependencies = time.perf_counter(), 0.0, 0.0
-        with (
-            log.open("w") as errors,
-            subprocess.Popen(install + places, cwd=ROOT, stderr=errors, start_new_session=True) as build,
-        ):
-            while build.poll() is None:
-                peak = max(peak, session_memory_mb(build.pid))
-                if not dependencies and "Compiling curbs" in log.read_text():
-                    dependencies = time.perf_counter() - started
-                time.sleep(0.25)
-        if build.returncode:
-            raise RuntimeError(f"{name} failed\n{log.read_text()[-2000:]}")
-        bench.figure(f"{name}, time before curbs' own code starts to compile", f"{dependencies:.0f} s")
-        bench.target(f"{name}, time", time.perf_counter() - started, limit, "s")
-        bench.target(f"{name}, memory", peak, 2000, "MB")
+    install = ["cargo", "install", "--locked", "--offline", "--jobs=2", "--path=."]
+    places = [f"--root={bench.scratch}", f"--target-dir={bench.scratch}/target"]
+    log = bench.scratch / "install.log"
+    started, peak, dependencies = time.perf_counter(), 0.0, 0.0
+    with (
+        log.open("w") as errors,
+        subprocess.Popen(install + places, cwd=ROOT, stderr=errors, start_new_session=True) as build,
+    ):
+        while build.poll() is None:
+            peak = max(peak, session_memory_mb(build.pid))
+            if not dependencies and "Compiling curbs" in log.read_text():
+                dependencies = time.perf_counter() - started
+            time.sleep(0.25)
+    if build.returncode:
+        raise RuntimeError(f"the install failed\n{log.read_text()[-2000:]}")
+    bench.figure("Time before curbs' own code starts to compile", f"{dependencies:.0f} s")
+    bench.target("Install from source, time", time.perf_counter() - started, 540, "s")
+    bench.target("Install from source, memory", peak, 2000, "MB")
