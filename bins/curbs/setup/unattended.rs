@@ -103,8 +103,10 @@ pub fn ignore_target(source: &Source) -> Result<Target> {
         // A placeholder is never a folder.
         text += &format!("/{0}\n!/{0}/\n", name.display());
     }
-    let asked = Git::find(source.root)?.config(source.root, None).args(["--type=path", "core.excludesFile"]);
-    let named = asked.capture()?.stdout;
+    let named = match Git::find(source.root) {
+        Ok(git) => git.config(source.root, None).args(["--type=path", "core.excludesFile"]).capture()?.stdout,
+        Err(_) => Vec::new(),
+    };
     let own_list = match git::path_of(named.trim_ascii_end()) {
         path if path.is_absolute() && path != ignore_file()? => path.to_owned(),
         _ => files::dir_from_env("XDG_CONFIG_HOME", ".config")?.join("git/ignore"),
