@@ -13,6 +13,8 @@ use std::ops::ControlFlow;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -107,6 +109,7 @@ pub struct Spawn {
     interruptible: bool,
     confinement: Option<Confinement>,
     meanwhile: Vec<fn()>,
+    is_cancelled: Option<Arc<AtomicBool>>,
 }
 
 impl Spawn {
@@ -122,6 +125,7 @@ impl Spawn {
             interruptible: true,
             confinement: None,
             meanwhile: Vec::new(),
+            is_cancelled: None,
         }
     }
 
@@ -187,6 +191,14 @@ impl Spawn {
         self
     }
 
+    /// Ends the run as [`Ending::Interrupted`] once `flag` is set. The program gets time to end its own children.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn cancel_by(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.is_cancelled = Some(flag);
+        self
+    }
+
     /// Does `work` once the program has started, in time that would be spent waiting for it.
     #[must_use]
     pub fn meanwhile(mut self, work: fn()) -> Self {
@@ -223,7 +235,7 @@ impl Spawn {
         let mut pipes = vec![(Stream::Stdout, stdout)];
         pipes.extend((!self.merged).then_some((Stream::Stderr, stderr)));
         self.meanwhile.iter().for_each(|work| work());
-        watch.supervise(child, pipes, self.deadline, sink)
+        watch.supervise(child, pipes, self.deadline, self.is_cancelled.as_deref(), sink)
     }
 
     /// Starts the program and leaves it running, with no deadline. What it prints is dropped.

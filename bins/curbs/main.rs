@@ -22,7 +22,7 @@ use anyhow::Result;
 use clap::{FromArgMatches, Subcommand};
 use curbs::cli::curbs::audit::Fix;
 use curbs::cli::curbs::policy::Command as PolicyCommand;
-use curbs::cli::curbs::switches::Switches;
+use curbs::cli::curbs::switches::{StopChecks, Switches};
 use curbs::cli::curbs::undo::Command as UndoCommand;
 use curbs::cli::curbs::{Cli, Command, Hook};
 use curbs::{Exit, commands};
@@ -61,6 +61,9 @@ fn run() -> Result<Exit> {
         Command::Man { dir } => manual::man_pages(&dir),
         Command::Reference => manual::reference(),
         Command::Hook(Hook::PreTool) => guard::pre_tool(),
-        Command::Hook(Hook::Stop) => stop::run(),
+        Command::Hook(Hook::Stop) => {
+            let flags = matches.subcommand_matches("hook").and_then(|hook| hook.subcommand_matches("stop"));
+            stop::run(flags.map(StopChecks::from_arg_matches).transpose()?.unwrap_or_default())
+        }
     }
 }

@@ -1,7 +1,11 @@
 //! The command line of each program: the one source of its help, completions and man pages.
 
 pub mod curbs;
+#[doc(hidden)]
+pub mod curbs_mcp;
 pub mod fetch_ci;
+#[doc(hidden)]
+pub mod quiet_lint;
 pub mod quiet_test;
 pub mod safe_aws;
 #[doc(hidden)]

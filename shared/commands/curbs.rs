@@ -30,6 +30,7 @@ fn definition() -> clap::Command {
             "completions" => subcommand.mut_arg("program", |program| program.value_parser(names.clone())),
             "init" => cli::curbs::switches::Switches::augment_args(subcommand),
             "audit" => cli::curbs::audit::Fix::augment_args(subcommand),
+            "hook" => subcommand.mut_subcommand("stop", cli::curbs::switches::StopChecks::augment_args),
             _ => subcommand,
         }
     })

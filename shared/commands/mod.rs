@@ -6,7 +6,9 @@
 //! This module is unstable.
 
 mod curbs;
+mod curbs_mcp;
 mod fetch_ci;
+mod quiet_lint;
 mod quiet_test;
 mod safe_aws;
 mod safe_gh;
@@ -23,10 +25,13 @@ use crate::{Error, Exit};
 
 /// The commands that an agent runs in place of another program, in the order that they are listed.
 pub const WRAPPERS: &[Row] =
-    &[safe_git::ROW, safe_gh::ROW, safe_aws::ROW, quiet_test::ROW, fetch_ci::ROW, safe_push::ROW];
+    &[safe_git::ROW, safe_gh::ROW, safe_aws::ROW, quiet_test::ROW, quiet_lint::ROW, fetch_ci::ROW, safe_push::ROW];
 
 /// `curbs` itself. Only some of its subcommands get an allow rule, so it is no wrapper.
 pub const CURBS: &Row = &curbs::ROW;
+
+/// The MCP server, which runs those of the wrappers that may leave the sandbox.
+pub const MCP: &Row = &curbs_mcp::ROW;
 
 // A command that leaves the sandbox must never run the project's code.
 const _: () = {
@@ -82,9 +87,9 @@ impl Row {
     }
 }
 
-/// Every command: the wrappers, then `curbs`.
+/// Every command: the wrappers, then `curbs` and its MCP server.
 pub fn all() -> impl Iterator<Item = &'static Row> {
-    WRAPPERS.iter().chain([CURBS])
+    WRAPPERS.iter().chain([CURBS, MCP])
 }
 
 /// The wrappers that the policy turns on.

@@ -5,6 +5,7 @@
 //! confinement that policy asks for.
 
 mod finish;
+mod path;
 mod saved_log;
 mod session;
 
@@ -21,6 +22,7 @@ use crate::project::LogFile;
 use crate::text::{Ends, words};
 use crate::{Error, files};
 pub use finish::{Finish, describe, reason};
+pub use path::{path_with, path_with_packages};
 pub use saved_log::SavedLog;
 pub use session::{Session, SessionEnd, withheld_variables};
 

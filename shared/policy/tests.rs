@@ -225,7 +225,7 @@ impl Policy {
         let real = files::resolve(&self.project.dir().join(path))?;
         if !real.starts_with(self.project.root()) {
             let message = format!("{} is outside the project", path.display());
-            bail!(Error::refused(message).hint("name a test in the project, or use -C DIR for one under `roots`"));
+            bail!(Error::refused(message).hint("name a path in the project, or use -C DIR for one under `roots`"));
         }
         Ok(self.permit_path(path)?.path().to_owned())
     }

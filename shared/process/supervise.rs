@@ -60,6 +60,7 @@ impl Watch {
         child: Child,
         pipes: Vec<(Stream, PipeReader)>,
         deadline: Duration,
+        is_cancelled: Option<&AtomicBool>,
         sink: Sink<'_>,
     ) -> Result<Ending> {
         let mut group = Group { child, pipes, buffer: Vec::with_capacity(1 << 16), pause: Duration::from_micros(20) };
@@ -69,7 +70,9 @@ impl Watch {
                 return Ok(Ending::Stopped);
             } else if let Some(status) = group.child.try_wait()? {
                 break Ending::Exited(status);
-            } else if self.interruptible && self.was_interrupted() {
+            } else if (self.interruptible && self.was_interrupted())
+                || is_cancelled.is_some_and(|flag| flag.load(Ordering::Relaxed))
+            {
                 break Ending::Interrupted;
             } else if started.elapsed() >= deadline {
                 break Ending::TimedOut;

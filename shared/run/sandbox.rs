@@ -39,7 +39,8 @@ pub fn explain(error: Error) -> Error {
     let message =
         format!("{} is in the agent's sandbox, which has no network or credentials: {}", call[0], error.message);
     Error::no_answer(message).hint(format!(
-        "call {} alone, with no pipe, `cd`, redirection or `$(…)` on the line; only then does it leave the sandbox",
+        "call {} alone, with no pipe, `cd`, redirection or `$(…)` on the line; only then does it leave the sandbox. \
+         If it was alone, call its MCP tool, which `curbs init --mcp` adds",
         call[0]
     ))
 }

@@ -1,4 +1,6 @@
-//! What quiet-test and fetch-ci leave under `.curbs/` for later commands and for `curbs`.
+//! What quiet-test, quiet-lint and fetch-ci leave under `.curbs/` for later commands and for `curbs`.
 
 pub mod ci;
+#[doc(hidden)]
+pub mod lint;
 pub mod tests;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Body, read_first};
 
-const FILES: [&str; 4] = ["justfile", "Justfile", ".justfile", "JUSTFILE"];
+pub(super) const FILES: [&str; 4] = ["justfile", "Justfile", ".justfile", "JUSTFILE"];
 /// Settings and attributes that do not change what a recipe runs.
 const HARMLESS_SETTINGS: [&str; 7] =
     ["shell", "windows-shell", "windows-powershell", "quiet", "positional-arguments", "ignore-comments", "unstable"];

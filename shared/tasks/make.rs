@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::{Body, read_first};
 
-const FILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
+pub(super) const FILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 /// How deep variables may refer to variables, and how long they may grow.
 const MAX_DEPTH: usize = 8;
 const MAX_LENGTH: usize = 16 << 10;

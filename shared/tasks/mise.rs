@@ -23,6 +23,16 @@ pub(super) fn has(dir: &Path, name: &str) -> bool {
     definition(&configs(dir), name).is_some() || script_file(dir, name).is_some()
 }
 
+/// The scripts of a task and the names of those that it depends on, whatever else its definition holds.
+pub(super) fn written(dir: &Path, name: &str) -> (Vec<String>, Vec<String>) {
+    let listed = |value: Option<&Value>| value.and_then(strings).unwrap_or_default();
+    match definition(&configs(dir), name) {
+        Some(Value::Table(task)) => (listed(task.get("run")), listed(task.get("depends"))),
+        Some(run) => (listed(Some(run)), Vec::new()),
+        None => (script_file(dir, name).iter().map(|file| read(file)).collect(), Vec::new()),
+    }
+}
+
 pub(super) fn body(dir: &Path, name: &str) -> Option<Body> {
     let (configs, mut body) = (configs(dir), Body::default());
     for environment in configs.iter().rev().filter_map(|config| config.get("env")) {

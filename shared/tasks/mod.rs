@@ -6,7 +6,9 @@
 mod just;
 mod make;
 mod mise;
+mod outline;
 pub mod package;
+pub mod search;
 mod shell;
 mod steps;
 
@@ -81,6 +83,19 @@ impl Task {
     /// The commands that it comes to, with those of the tasks that it calls. `None` if they cannot be run one by one.
     pub fn steps(&self) -> Option<Steps> {
         Steps::of(self)
+    }
+
+    /// The words of each command that it and the tasks that it calls seem to have. Unlike
+    /// [`steps`](Self::steps) this reads any task, but only roughly: it is for looking at, never for running.
+    pub fn outline(&self) -> Vec<Vec<String>> {
+        outline::of(self).1
+    }
+
+    /// Itself, and the tasks that it seems to call.
+    pub fn called(&self) -> Vec<Task> {
+        let mut tasks = outline::of(self).0;
+        tasks.extend(self.steps().into_iter().flat_map(|steps| steps.tasks));
+        tasks
     }
 
     fn body(&self) -> Option<Body> {

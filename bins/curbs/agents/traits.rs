@@ -103,6 +103,11 @@ pub trait RulesInForce {
 
     /// Whether a rule denies the line or asks about it.
     fn forbids_or_asks(&self, line: &str) -> bool;
+
+    /// The tool to call where a wrapper cannot leave the sandbox as a shell command.
+    fn tool_for(&self, _wrapper: &str) -> Option<String> {
+        None
+    }
 }
 
 /// A key, a value of it, and what the two mean. With `*`, `{}` stands for each item of the value.

@@ -109,7 +109,7 @@ pub fn explain(request: Explain) -> Result<Exit> {
     if redirect.is_some() {
         verdict = Answer::Deny;
     }
-    let Redirect { lines: replacement, notes } = redirect.unwrap_or_default();
+    let Redirect { lines: replacement, notes, .. } = redirect.unwrap_or_default();
 
     Output::new(request.output, DEFAULT_BUDGET).print(&Explanation {
         verdict,

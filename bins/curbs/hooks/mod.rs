@@ -32,22 +32,31 @@ pub const GUARD: Hook = Hook {
     timeout_seconds: 10,
 };
 const STOP: Hook = Hook { name: "stop", event: "Stop", matcher: None, arguments: "hook stop", timeout_seconds: 60 };
+const STOP_WITH_LINT: Hook = Hook { arguments: "hook stop --lint", ..STOP };
+const STOP_ONLY_LINT: Hook = Hook { arguments: "hook stop --lint --no-tests", ..STOP };
 /// With no matcher, it also runs after compaction.
 const BRIEF: Hook =
     Hook { name: "brief", event: "SessionStart", matcher: None, arguments: "brief", timeout_seconds: 30 };
-pub const ALL: [Hook; 3] = [GUARD, STOP, BRIEF];
+pub const ALL: [Hook; 5] = [GUARD, STOP, STOP_WITH_LINT, STOP_ONLY_LINT, BRIEF];
 
 /// Stands before the command in a file that colleagues share. Some agents deny every call when a
 /// hook's program is missing, which would lock out whoever has no curbs.
 const IF_INSTALLED: &str = "command -v curbs >/dev/null || exit 0; ";
 
 pub fn chosen(options: Options) -> impl Iterator<Item = Hook> {
-    [GUARD].into_iter().chain(options.require_tests.then_some(STOP)).chain(options.brief.then_some(BRIEF))
+    let stop = match (options.require_tests, options.require_lint) {
+        (true, true) => Some(STOP_WITH_LINT),
+        (true, false) => Some(STOP),
+        (false, true) => Some(STOP_ONLY_LINT),
+        (false, false) => None,
+    };
+    [GUARD].into_iter().chain(stop).chain(options.brief.then_some(BRIEF))
 }
 
 /// The reverse of [`chosen`]: switches on the options whose hooks are there.
 pub fn note_options(options: &mut Options, has: impl Fn(Hook) -> bool) {
-    options.require_tests |= has(STOP);
+    options.require_tests |= has(STOP) || has(STOP_WITH_LINT);
+    options.require_lint |= has(STOP_WITH_LINT) || has(STOP_ONLY_LINT);
     options.brief |= has(BRIEF);
 }
 

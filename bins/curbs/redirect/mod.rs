@@ -37,6 +37,8 @@ pub struct Redirect {
     pub lines: Vec<String>,
     /// How that differs from what was typed.
     pub notes: Vec<String>,
+    /// Whether the wrappers are called as MCP tools, since no shell command leaves the sandbox.
+    names_tools: bool,
 }
 
 /// The redirect of a call that an agent is about to make. A call that asks to leave the sandbox has
@@ -62,15 +64,27 @@ pub fn find(policy: &Policy, agent: Agent, script: &str) -> Option<Redirect> {
     let plan = plan::of(policy, script)?;
     // The user's rules name the raw command, and a wrapper must not be a way around them.
     let is_stopped = |line: &String| rules.forbids_or_asks(line);
-    // Each of these lines passes this function, so the agent is never caught in a loop.
-    let works = |step: &plan::Step| match &step.call {
-        Some(call) => commands::accepts(policy, call).is_ok() && rules.outcome(&step.line) == Outcome::Unconfined,
-        None => !has_network_command(&step.line),
-    };
-    if plan.raw_commands.iter().any(is_stopped) || !plan.steps.iter().all(works) {
+    if plan.raw_commands.iter().any(is_stopped) {
         return None;
     }
-    let redirect = Redirect { lines: plan.steps.into_iter().map(|step| step.line).collect(), notes: plan.notes };
+    let mut redirect = Redirect { notes: plan.notes, ..Redirect::default() };
+    // Each of these lines passes this function, so the agent is never caught in a loop.
+    for plan::Step { line, call } in plan.steps {
+        let Some(call) = call else {
+            redirect.lines.push(Some(line).filter(|line| !has_network_command(line))?);
+            continue;
+        };
+        commands::accepts(policy, &call).ok()?;
+        match rules.outcome(&line) {
+            Outcome::Unconfined => redirect.lines.push(line),
+            Outcome::Confined => {
+                let input = serde_json::json!({ "args": call[1..] });
+                redirect.lines.push(format!("call the tool {} with {input}", rules.tool_for(&call[0])?));
+                redirect.names_tools = true;
+            }
+            Outcome::Denied | Outcome::Prompts => return None,
+        }
+    }
     // Text with a secret is neither shown nor saved, and without it the lines would not be exact.
     let message = redirect.message();
     let is_clean = |text: &String| sanitize(text) == **text;
@@ -100,9 +114,8 @@ fn save(policy: &Policy, bodies: &[(String, String)]) -> Result<()> {
 impl Redirect {
     /// What the model is told.
     pub fn message(&self) -> String {
-        let mut text =
-            "curbs: nothing ran. The sandbox has no network, and only a wrapper that is called alone leaves it.\n"
-                .to_owned();
+        let way_out = if self.names_tools { "curbs' MCP tools leave" } else { "a wrapper that is called alone leaves" };
+        let mut text = format!("curbs: nothing ran. The sandbox has no network, and only {way_out} it.\n");
         text += match self.lines.len() {
             1 => "Run exactly this instead:\n",
             _ => "Run exactly these instead, in order, each as a call of its own, and stop if one fails:\n",

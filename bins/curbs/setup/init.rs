@@ -23,6 +23,8 @@ pub fn run(mut request: Init, mut switches: Switches) -> Result<Exit> {
     let usage = Error::usage("the home folder is not a project").hint("run this in a project, or leave out --scope");
     ensure!(is_distinct(scope, root)?, usage);
 
+    super::ensure_lasting_install()?;
+
     let mut record = Record::load()?;
     let mut install = record.take((scope == Scope::Project).then_some(root));
     recognise::adopt(&mut install, scope, &policy)?;

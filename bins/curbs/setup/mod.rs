@@ -7,6 +7,7 @@ mod doctor;
 mod edit;
 mod init;
 mod layout;
+pub mod mcp;
 mod offer;
 mod options;
 mod plan;
@@ -19,7 +20,7 @@ mod uninstall;
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use curbs::agents::Scope;
 use curbs::cli::curbs::setup::Command;
 use curbs::cli::curbs::switches::Switches;
@@ -52,6 +53,28 @@ pub fn installed_as(scope: Scope) -> Result<String> {
     let mut on_path = which::which_all("curbs").into_iter().flatten();
     let link = on_path.find(|link| link.is_absolute() && link.canonicalize().is_ok_and(|real| real == running));
     Ok(link.unwrap_or(running).to_str().context("the path of curbs is not UTF-8")?.into())
+}
+
+/// Fails if this program lies where a launcher keeps it only for a while. Its hooks would vanish
+/// with the cache, and the agent would not find the wrappers.
+fn ensure_lasting_install() -> Result<()> {
+    let running = std::env::current_exe()?.canonicalize()?;
+    let folders: Vec<_> = running.iter().map(|name| name.to_string_lossy()).collect();
+    let has = |is_it: fn(&str) -> bool| folders.iter().any(|name| is_it(name));
+    let follows = |outer: &str, inner: &str| folders.windows(2).any(|pair| pair[0] == outer && pair[1] == inner);
+    let launcher = if has(|name| name.starts_with("archive-v") || name.starts_with("environments-v")) {
+        "uvx"
+    } else if has(|name| name == "_npx" || name.starts_with("bunx-")) || follows("pnpm", "dlx") {
+        "npx"
+    } else if follows(".cache", "pipx") || follows("Caches", "pipx") || follows("pipx", ".cache") {
+        "`pipx run`"
+    } else {
+        return Ok(());
+    };
+    let message = format!("{} is in the cache of {launcher}, which may be emptied at any time", running.display());
+    bail!(
+        Error::refused(message).hint("install curbs for good, with `uv tool install` or `pipx install`, and run that")
+    )
 }
 
 /// Whether a file can be read, and has `mark` in it.

@@ -12,12 +12,21 @@ pub struct Options {
     pub deny_reads: bool,
     pub unattended: bool,
     pub no_publish: bool,
+    pub require_lint: bool,
+    pub mcp: bool,
 }
 
 impl Options {
     /// Every option that writes something, for finding all that curbs may have written.
-    pub const ALL: Self =
-        Self { require_tests: true, brief: true, deny_reads: true, unattended: true, no_publish: false };
+    pub const ALL: Self = Self {
+        require_tests: true,
+        brief: true,
+        deny_reads: true,
+        unattended: true,
+        no_publish: false,
+        require_lint: true,
+        mcp: true,
+    };
 
     pub fn change(&mut self, extras: Extras, switches: Switches) {
         for (option, on, off) in [
@@ -26,6 +35,8 @@ impl Options {
             (&mut self.deny_reads, extras.deny_reads, switches.no_deny_reads),
             (&mut self.unattended, switches.unattended, switches.no_unattended),
             (&mut self.no_publish, switches.no_publish, switches.publish),
+            (&mut self.require_lint, switches.require_lint, switches.no_require_lint),
+            (&mut self.mcp, switches.mcp, switches.no_mcp),
         ] {
             *option = (*option || on) && !off;
         }

@@ -18,8 +18,11 @@ pub fn adopt(install: &mut Install, scope: Scope, policy: &Policy) -> Result<()>
     let root = policy.project().root();
     for agent in Agent::ALL {
         let Some(options) = options_in_files(agent, scope, root)? else { continue };
-        install.agents.entry(agent.program().into()).or_insert(options);
-        let mut targets = layout::targets(agent, scope, Options::ALL, policy)?;
+        let mcp = install.agents.entry(agent.program().into()).or_insert(options).mcp;
+        // The stop hook has a form for each choice, and the server's settings may be the user's own.
+        let Options { require_tests, require_lint, .. } = options;
+        let possible = Options { require_tests, require_lint, mcp, ..Options::ALL };
+        let mut targets = layout::targets(agent, scope, possible, policy)?;
         if scope == Scope::User {
             targets.push(layout::user_policy(Wanted::Keys(Vec::new()))?);
         }

@@ -23,7 +23,6 @@ mod tox;
 mod unittest;
 mod vitest;
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -33,6 +32,9 @@ use curbs::tasks::{Tool, read};
 use crate::call::Script;
 use crate::job::TestJob;
 use crate::suites::Suite;
+use curbs::job::path_with;
+pub use curbs::job::path_with_packages;
+pub use curbs::tasks::search::file_names;
 pub use go::{is_test_name as is_go_test, tags_of as go_tags};
 pub use monorepo::workspace_members;
 pub use playwright::{folder_of as playwright_folder, is_configured as has_playwright};
@@ -149,7 +151,7 @@ impl Language {
 pub fn covers(language: Language, outer: &Path, inner: &Path) -> bool {
     match language {
         Language::Go => false,
-        Language::Rust => rust::is_member(outer, inner),
+        Language::Rust => curbs::tasks::search::is_cargo_member(outer, inner),
         Language::Python => python::collects_from(outer, inner),
         Language::JavaScript => monorepo::covers(outer, inner),
         Language::Jvm | Language::Any => true,
@@ -166,28 +168,4 @@ pub fn can_stand_in(chosen: TestRunner, detected: TestRunner) -> bool {
         _ if chosen == TestRunner::Playwright || definition(detected).language == Language::Any => false,
         _ => definition(chosen).language == definition(detected).language,
     }
-}
-
-/// Our `PATH`, with the project's own folders of programs in front.
-fn path_with(folders: impl IntoIterator<Item = PathBuf>) -> Result<OsString> {
-    let inherited = std::env::var_os("PATH").unwrap_or_default();
-    Ok(std::env::join_paths(folders.into_iter().chain(std::env::split_paths(&inherited)))?)
-}
-
-/// Our `PATH`, with the programs of the JavaScript packages that are installed for `dir` in front.
-pub fn path_with_packages(dir: &Path) -> Result<OsString> {
-    path_with(dir.ancestors().map(|dir| dir.join("node_modules/.bin")).filter(|bin| bin.is_dir()))
-}
-
-/// The names of the files in a folder, sorted.
-pub fn file_names(dir: &Path) -> Vec<String> {
-    let files = dir
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_dir()));
-    let mut names: Vec<_> = files.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-    names.sort();
-    names
 }

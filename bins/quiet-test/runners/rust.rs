@@ -8,17 +8,9 @@ use curbs::policy::tests::Word;
 use curbs::process::Spawn;
 use serde::Deserialize;
 
-use super::read;
 use crate::job::TestJob;
 use crate::selection::TestId;
 use crate::tally::Tally;
-
-/// Whether the crate in `inner` belongs to a workspace in `outer`. One that it excludes is left alone too.
-pub fn is_member(outer: &Path, inner: &Path) -> bool {
-    let is_workspace =
-        |dir: &Path| read(&dir.join("Cargo.toml")).lines().any(|line| line.trim_start().starts_with("[workspace"));
-    is_workspace(outer) && !is_workspace(inner)
-}
 
 /// One call of cargo.
 #[derive(Default)]

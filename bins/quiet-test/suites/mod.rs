@@ -14,13 +14,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::call::Script;
 use crate::runners::{self, Language};
+use curbs::tasks::search::MAX_DEPTH;
+pub use curbs::tasks::search::{folders, in_folder};
 use glance::Glance;
-
-/// How far below the root a suite is looked for.
-const MAX_DEPTH: usize = 3;
-/// Folders of other people's code, of build output, or of projects that are only material for tests.
-const NOT_SEARCHED: &str = "node_modules target vendor venv env dist build out site-packages __pycache__ third_party \
-    third-party external fixtures __fixtures__ testdata test-data examples example samples templates docs fuzz benches";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Suite {
@@ -61,11 +57,6 @@ impl Suite {
         let task = self.task.as_ref().map(|task| format!(" ({task})")).unwrap_or_default();
         format!("{}{}{task}", self.runner, in_folder(&self.dir))
     }
-}
-
-/// ` in web`, or nothing for the project's root.
-pub fn in_folder(dir: &Path) -> String {
-    if dir.as_os_str().is_empty() { String::new() } else { format!(" in {}", dir.display()) }
 }
 
 /// What a project has.
@@ -210,17 +201,4 @@ impl Found {
     fn has_script_around(&self, dir: &Path) -> bool {
         self.suites.iter().any(|suite| suite.language() == Language::Any && dir.starts_with(&suite.dir))
     }
-}
-
-/// The names of the folders in `dir` that may hold the project's own code, sorted.
-pub fn folders(dir: &Path) -> Vec<String> {
-    let entries = dir.read_dir().into_iter().flatten().flatten();
-    let mut names: Vec<_> = entries
-        .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
-        .filter_map(|entry| entry.file_name().into_string().ok())
-        .filter(|name| !name.starts_with('.') && !NOT_SEARCHED.split(' ').any(|skipped| skipped == name))
-        .filter(|name| !dir.join(name).join(".git").exists() && !dir.join(name).join("pyvenv.cfg").exists())
-        .collect();
-    names.sort();
-    names
 }

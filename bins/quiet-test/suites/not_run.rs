@@ -6,6 +6,7 @@ use std::path::Path;
 
 use curbs::files;
 use curbs::policy::tests::TestRunner;
+use curbs::tasks::search::ci_scripts;
 use curbs::tasks::{Step, Task, Tool, read};
 
 use super::{Suite, in_folder};
@@ -124,16 +125,6 @@ pub fn beside(root: &Path, steps: &[(Suite, Selection)]) -> Vec<String> {
 fn own_settings(config: &str) -> String {
     let config = format!("\n{config}");
     config.split("\n[").filter(|section| !section.starts_with("testenv") && !section.starts_with("tool.tox")).collect()
-}
-
-/// The project's CI files, less their comments.
-fn ci_scripts(root: &Path) -> String {
-    let workflows = root.join(".github/workflows");
-    let workflows = file_names(&workflows).into_iter().map(|name| workflows.join(name));
-    let others =
-        [".gitlab-ci.yml", ".circleci/config.yml", ".travis.yml", "azure-pipelines.yml", "tox.ini", "noxfile.py"];
-    let text: String = workflows.chain(others.map(|name| root.join(name))).map(|path| read(&path) + "\n").collect();
-    text.lines().filter(|line| !line.trim_start().starts_with('#')).collect()
 }
 
 /// Adds the tags that keep test files of a Go module out of the build.

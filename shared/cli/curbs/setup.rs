@@ -57,7 +57,7 @@ pub struct Extras {
     #[arg(long)]
     pub brief: bool,
 
-    /// Also have Codex's sandbox deny reads of credentials. The wrappers then lose the network there
+    /// Also have Codex's sandbox deny reads of credentials. There the wrappers then need --mcp
     #[arg(long)]
     pub deny_reads: bool,
 }

@@ -1,4 +1,4 @@
-//! The flags of `curbs init` that switch an option on or off.
+//! The flags of `curbs init` that switch an option on or off, and those that it gives to the stop hook.
 
 use clap::Args;
 
@@ -12,6 +12,14 @@ pub struct Switches {
     /// With --unattended, leave out pushes, pull requests and comments
     #[arg(long, conflicts_with = "publish")]
     pub no_publish: bool,
+
+    /// Also keep the agent from finishing with changes that no full pass of quiet-lint covers
+    #[arg(long, conflicts_with = "no_require_lint")]
+    pub require_lint: bool,
+
+    /// Also serve the wrappers that need the network as MCP tools, and allow those
+    #[arg(long, conflicts_with = "no_mcp")]
+    pub mcp: bool,
 
     /// Switch off what --no-publish chose
     #[arg(long)]
@@ -32,4 +40,24 @@ pub struct Switches {
     /// Switch off --deny-reads
     #[arg(long, conflicts_with = "deny_reads")]
     pub no_deny_reads: bool,
+
+    /// Switch off --require-lint
+    #[arg(long)]
+    pub no_require_lint: bool,
+
+    /// Switch off --mcp
+    #[arg(long)]
+    pub no_mcp: bool,
+}
+
+// What the stop hook asks for. With no flag, that is a full pass of the tests.
+#[derive(Args, Clone, Copy, Default)]
+pub struct StopChecks {
+    /// Also ask for a full pass of quiet-lint
+    #[arg(long)]
+    pub lint: bool,
+
+    /// Do not ask for a pass of the tests
+    #[arg(long, requires = "lint")]
+    pub no_tests: bool,
 }

@@ -75,7 +75,7 @@ pub fn changed_paths(policy: &Policy, repo: &Repo, tree: &Tree) -> Result<Vec<Pa
 }
 
 /// The commit at which the work in hand began.
-fn fork_point(repo: &Repo, head: &str, anchor: Option<&str>) -> Result<String> {
+pub(in crate::state) fn fork_point(repo: &Repo, head: &str, anchor: Option<&str>) -> Result<String> {
     let present = repo.read(["for-each-ref", "--format=%(refname)"].iter().chain(&MAIN_BRANCHES))?;
     let present = String::from_utf8_lossy(&present);
     let trunk = MAIN_BRANCHES.into_iter().find(|trunk| present.lines().any(|name| name == *trunk));
@@ -130,9 +130,13 @@ fn why_untested(last: Option<Record>, digest: &str) -> String {
 }
 
 fn full_run_hint(policy: &Policy) -> String {
+    format!("run `{}`, and mend what fails", whole_project_command(policy, "quiet-test"))
+}
+
+/// The call of `program` that covers the whole project, from wherever the reader is.
+pub(in crate::state) fn whole_project_command(policy: &Policy, program: &str) -> String {
     let (root, dir) = (policy.project().root(), policy.project().dir());
-    let command = words::command(["quiet-test", "-C", &root.to_string_lossy()]);
-    format!("run `{}`, and mend what fails", if root == dir { "quiet-test" } else { &command })
+    if root == dir { program.into() } else { words::command([program, "-C", &root.to_string_lossy()]) }
 }
 
 impl Coverage {

@@ -13,6 +13,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 pub use coverage::{Coverage, changed_paths, coverage};
+pub(super) use coverage::{fork_point, whole_project_command};
 pub use receipts::Receipts;
 pub use tree::Tree;
 

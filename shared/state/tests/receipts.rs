@@ -19,7 +19,7 @@ const KEPT_READINGS: usize = 3;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Receipts {
     /// The commit at the last full pass or, before there is one, at the first run.
-    pub(super) anchor: Option<String>,
+    pub(in crate::state) anchor: Option<String>,
     passes: Vec<Receipt>,
 }
 

@@ -164,7 +164,13 @@ impl Tree {
 
     /// A path that was edited since `before`, other than by a test run's leaving its products.
     pub fn first_edit_since<'a>(&'a self, before: &'a Self) -> Option<&'a Path> {
-        self.changes(before).find(|path| {
+        self.edits_since(before).next()
+    }
+
+    /// Every such path.
+    #[doc(hidden)]
+    pub fn edits_since<'a>(&'a self, before: &'a Self) -> impl Iterator<Item = &'a Path> {
+        self.changes(before).filter(|path| {
             let is_untracked = self.untracked.contains(*path) || before.untracked.contains(*path);
             !(is_untracked && is_product(path, before.entry(path.as_os_str()).is_none()))
         })

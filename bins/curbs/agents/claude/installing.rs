@@ -7,7 +7,7 @@ use curbs::agents::claude::Settings;
 use curbs::agents::{Agent, Handler, Scope};
 use serde_json::Value;
 
-use super::{Claude, rules, sandbox};
+use super::{Claude, rules, sandbox, server};
 use crate::agents::{HookTrust, Installing};
 use crate::setup::{self, Change, Check, List, Options, SIGNATURE, Source, Target, Wanted, unattended};
 
@@ -30,6 +30,10 @@ impl Installing for Claude {
             let path = instructions_file(source.scope, source.root)?;
             targets.push(Target { path, wanted: Wanted::Whole(text), check: |_| Ok(()) });
         }
+        if options.mcp {
+            lists.extend(server::lists(source));
+            targets.push(server::registration(source)?);
+        }
         lists.extend(hooks);
         let check = |text: &str| Settings::parse(text).map(drop).map_err(Error::msg);
         targets.insert(0, Target { path, wanted: Wanted::Json(lists, settings), check });
@@ -45,7 +49,11 @@ impl Installing for Claude {
     }
 
     fn options_in_settings(&self, scope: Scope, root: &Path) -> Result<Options> {
-        Ok(Options { unattended: setup::file_holds(&instructions_file(scope, root)?, SIGNATURE), ..Options::default() })
+        Ok(Options {
+            unattended: setup::file_holds(&instructions_file(scope, root)?, SIGNATURE),
+            mcp: server::is_registered(scope, root)?,
+            ..Options::default()
+        })
     }
 
     fn placeholders(&self) -> &'static [&'static str] {

@@ -7,6 +7,7 @@ mod installing;
 mod matcher;
 mod rules;
 mod sandbox;
+mod server;
 mod survey;
 mod transcripts;
 

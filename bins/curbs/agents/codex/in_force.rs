@@ -9,6 +9,7 @@ use curbs::agents::shell::{Line, Simple};
 use curbs::agents::{Agent, Decision, Loaded, Scope};
 
 use super::auditing::has_deny;
+use super::server::Server;
 use crate::agents::{Outcome, RulesInForce};
 use crate::setup::setting_in_force;
 
@@ -17,6 +18,7 @@ pub struct InForce {
     has_sandbox: bool,
     /// With a read denied, even an allowed command stays in the sandbox.
     denies_reads: bool,
+    server: Server,
 }
 
 impl InForce {
@@ -42,7 +44,7 @@ impl InForce {
         let (mode, profile) = (setting("sandbox_mode")?, setting("default_permissions")?);
         let has_sandbox = mode != "danger-full-access" && profile != ":danger-full-access";
         let paths = setting(&format!("permissions.{}.filesystem", profile.as_str().unwrap_or_default()))?;
-        Ok(Self { rules, has_sandbox, denies_reads: mode.is_null() && has_deny(&paths) })
+        Ok(Self { rules, has_sandbox, denies_reads: mode.is_null() && has_deny(&paths), server: Server::read(root)? })
     }
 }
 
@@ -68,6 +70,10 @@ impl RulesInForce for InForce {
 
     fn forbids_or_asks(&self, line: &str) -> bool {
         self.rules.decide(line).is_some_and(|rule| rule.decision != Decision::Allow)
+    }
+
+    fn tool_for(&self, wrapper: &str) -> Option<String> {
+        self.server.tool_for(wrapper)
     }
 }
 

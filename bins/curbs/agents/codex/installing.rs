@@ -7,7 +7,7 @@ use curbs::agents::codex::{self, Config, Rules};
 use curbs::agents::{Agent, Handler, Scope};
 use serde_json::Value;
 
-use super::{Codex, rules, sandbox};
+use super::{Codex, rules, sandbox, server};
 use crate::agents::{HookTrust, Installing};
 use crate::setup::{self, Change, Check, Key, List, Options, SIGNATURE, Source, Target, Wanted, unattended};
 
@@ -42,13 +42,24 @@ impl Installing for Codex {
                 check: |text| codex::parse_hooks(text).map(drop).map_err(Error::msg),
             },
         ];
+        let mut keys = Vec::new();
         if options.deny_reads || options.unattended {
-            let wanted = Wanted::Keys(sandbox::keys(source, options)?);
+            keys.extend(sandbox::keys(source, options)?);
+        }
+        if options.mcp {
+            keys.extend(server::keys(source)?);
+        }
+        if !keys.is_empty() {
+            let wanted = Wanted::Keys(keys);
             let check = |text: &str| Config::parse(text).map(drop).map_err(Error::msg);
             targets.push(Target { path: Agent::Codex.settings_file(scope, root)?, wanted, check });
         }
         if options.unattended {
-            let wanted = Wanted::Block(Some(unattended::instructions(source, sandbox::LIMITS)));
+            let mut text = unattended::instructions(source, sandbox::LIMITS);
+            if options.deny_reads && options.mcp {
+                text += server::INSTRUCTIONS;
+            }
+            let wanted = Wanted::Block(Some(text));
             targets.push(Target { path: instructions_file(scope, root)?, wanted, check: |_| Ok(()) });
         }
         Ok(targets)
@@ -59,9 +70,9 @@ impl Installing for Codex {
             .iter()
             .any(|name| std::env::var_os(name).is_some());
         let notices = [
-            (options.deny_reads, sandbox::COST),
+            (options.deny_reads && !options.mcp, sandbox::COST),
             (options.unattended, sandbox::IN_WORKTREE),
-            (options.unattended && has_hidden_token, sandbox::TOKENS),
+            (options.unattended && has_hidden_token && !(options.deny_reads && options.mcp), sandbox::TOKENS),
         ];
         notices.into_iter().filter(|(applies, _)| *applies).map(|(_, notice)| notice.into()).collect()
     }
@@ -72,6 +83,7 @@ impl Installing for Codex {
         Ok(Options {
             deny_reads: !paths["glob_scan_max_depth"].is_null(),
             unattended: paths[sandbox::IN_PROJECT][".git"] == "write",
+            mcp: setup::mcp::is_our_program(&config["mcp_servers"][setup::mcp::SERVER]["command"]),
             ..Options::default()
         })
     }

@@ -11,7 +11,8 @@ pub const PROFILE: &str = "curbs";
 
 /// What denying reads costs.
 pub const COST: &str = "With a read denied, Codex keeps even allowed commands in its sandbox: fetch-ci, safe-aws and \
-                        safe-git's remote commands lose the network. Choosing a sandbox mode discards the denies.";
+                        safe-git's remote commands lose the network, unless `curbs init --mcp` serves them as tools. \
+                        Choosing a sandbox mode discards the denies.";
 
 /// What hiding tokens costs.
 pub const TOKENS: &str = "Codex keeps hidden variables such as GH_TOKEN from the wrappers too: log in with `gh auth \

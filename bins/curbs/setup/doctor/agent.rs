@@ -49,7 +49,7 @@ impl<'a> CheckedAgent<'a> {
             let options = install.agents.get(name).copied().unwrap_or_default();
             checks.extend(policy.map(|policy| self.rules(scope, install, options, policy)));
             for hook in hooks::ALL {
-                let is_wanted = hooks::chosen(options).any(|chosen| chosen.name == hook.name);
+                let is_wanted = hooks::chosen(options).any(|chosen| chosen == hook);
                 checks.extend(self.hook(scope, hook, is_wanted)?);
             }
             for &(key, off) in adapter(agent).hook_switches() {

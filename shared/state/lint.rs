@@ -1,0 +1,79 @@
+//! Whether the changes in a working tree have had a full pass of quiet-lint.
+//!
+//! Its record and receipts have the form of the tests', in a folder of their own.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::tests::{Receipts, Record, Tree, fork_point, whole_project_command};
+use crate::Exit;
+use crate::git::{Repo, quoted};
+use crate::output::{Colour, Page, Report, Store, words};
+use crate::policy::Policy;
+
+/// The folder under `.curbs/`.
+pub const AREA: &str = "lint";
+
+/// The answer of `quiet-lint check` and of the stop hook.
+#[derive(Debug, Serialize)]
+pub struct Coverage {
+    pub covered: bool,
+    pub reason: String,
+    /// The paths that differ from where this work began, when no pass covers them.
+    pub changed: Vec<String>,
+    /// What to do about it.
+    pub next: Option<String>,
+}
+
+pub fn coverage(policy: &Policy, repo: &Repo) -> Result<Coverage> {
+    let covered = |reason: &str| Ok(Coverage { covered: true, reason: reason.into(), changed: Vec::new(), next: None });
+    let store = Store::open(policy.project(), AREA)?;
+    let receipts = store.as_ref().map(Receipts::load).unwrap_or_default();
+    let tree = Tree::working(repo, policy)?;
+    if receipts.covers(&tree) {
+        return covered("a full lint pass covers this working tree");
+    }
+    let base = repo.head()?.map(|head| fork_point(repo, &head, receipts.anchor.as_deref())).transpose()?;
+    let changed: Vec<_> = tree.changes(&Tree::committed(repo, policy, base.as_deref())?).map(quoted).collect();
+    if changed.is_empty() {
+        return covered("nothing that needs a check has changed");
+    }
+    let reason = match store.and_then(|store| Record::load(&store).ok().flatten()) {
+        None => "quiet-lint has not run".into(),
+        Some(last) if last.tree != Some(tree.digest()) => "files have changed since the last run".into(),
+        Some(last) if last.partial => "the last run was partial".into(),
+        Some(last) if last.line.starts_with("PASS") => {
+            "the last run left no receipt, or a later one did not end".into()
+        }
+        Some(last) => format!("the last run said: {}", last.line),
+    };
+    let next = format!("run `{}`, and fix what it finds", whole_project_command(policy, "quiet-lint"));
+    Ok(Coverage { covered: false, reason, changed, next: Some(next) })
+}
+
+/// The commit at which the work in hand began. `None` before the first commit.
+pub fn start_of_work(repo: &Repo) -> Result<Option<String>> {
+    repo.head()?.map(|head| fork_point(repo, &head, None)).transpose()
+}
+
+impl Report for Coverage {
+    fn render(&self, page: &mut Page) {
+        let Some(next) = &self.next else { return page.line(format!("OK {}", self.reason)) };
+        page.next_step(format!("next: {next}"));
+        let changed = words::count(self.changed.len(), "changed path");
+        page.line(format!("UNCHECKED no full lint pass covers {changed}: {}", self.reason));
+        page.line(format!("  {}", words::some_of(self.changed.iter().cloned())));
+    }
+
+    fn exit(&self) -> Exit {
+        if self.covered { Exit::Done } else { Exit::No }
+    }
+
+    fn whole(&self) -> String {
+        "quiet-lint check --budget 0".into()
+    }
+
+    fn verdict_colour(&self) -> Option<Colour> {
+        Some(Colour::of_exit(self.exit()))
+    }
+}
