@@ -18,7 +18,7 @@ from harness import ROOT, Bench
 
 RESULTS = ROOT / "benches/results.json"
 # In the order of the docs. `install` builds from cold, which takes about as long as all the rest.
-SUITES = ["git", "gh", "tests", "ci", "aws", "secrets", "guard", "undo", "skill", "brief", "suggest", "install"]
+SUITES = ["git", "gh", "tests", "lint", "ci", "aws", "secrets", "guard", "undo", "skill", "brief", "suggest", "install"]
 
 
 def machine() -> str:

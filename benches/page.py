@@ -7,6 +7,7 @@ TITLES = {
     "git": "safe-git",
     "gh": "safe-gh",
     "tests": "quiet-test",
+    "lint": "quiet-lint",
     "ci": "fetch-ci",
     "aws": "safe-aws",
     "secrets": "Redaction",

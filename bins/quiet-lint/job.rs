@@ -132,7 +132,8 @@ impl<'a> CheckJob<'a, '_> {
     /// Holds a checker's status against its report. `found_codes` are those with which it says that it found something.
     pub fn conclude(&mut self, finish: &Finish, found_codes: &[i32], report_is_whole: bool) {
         let Some(status) = finish.status else { return self.stopped() };
-        let has_findings = self.outcome.counts.total() + self.outcome.elsewhere.total() > 0;
+        let has_findings =
+            self.outcome.counts.total() + self.outcome.elsewhere.total() > 0 || self.outcome.blames_our_records;
         let says_found = status.code().is_some_and(|code| found_codes.contains(&code));
         if says_found && has_findings && report_is_whole {
             self.outcome.fail_if_selected();
@@ -169,6 +170,10 @@ impl Collector<'_> {
     fn add(&mut self, finding: Finding) {
         let Plan { files, selection, .. } = self.plan;
         let path = files.locate(self.dir, &finding.file).unwrap_or_else(|| finding.file.clone().into());
+        if path.starts_with(".curbs") {
+            self.outcome.blames_our_records = true;
+            return;
+        }
         let concerns_other_files = finding.severity == Severity::Error
             && match self.reach {
                 Reach::OwnFile => false,

@@ -35,6 +35,8 @@ pub struct Outcome {
     /// Of the selected files, and of the others.
     pub counts: Counts,
     pub elsewhere: Counts,
+    /// Whether it found fault with the files that curbs keeps, which are none of the project's.
+    pub blames_our_records: bool,
     pub has_failed: bool,
     /// Why there is no trustworthy result.
     pub problem: Option<String>,
@@ -66,11 +68,16 @@ impl Outcome {
         }
     }
 
+    /// Whether an error that is not reported explains why the program failed.
+    pub fn has_errors_elsewhere(&self) -> bool {
+        self.elsewhere.errors > 0 || self.blames_our_records
+    }
+
     /// Decides the result once the program has said that it found something.
     ///
     /// Warnings fail a check only when there is no error, in any file, to explain the program's status.
     pub fn fail_if_selected(&mut self) {
-        self.has_failed = self.counts.errors > 0 || (self.counts.warnings > 0 && self.elsewhere.errors == 0);
+        self.has_failed = self.counts.errors > 0 || (self.counts.warnings > 0 && !self.has_errors_elsewhere());
     }
 
     /// For a task that has passed, whatever it printed.

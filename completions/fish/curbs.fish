@@ -54,17 +54,21 @@ complete -c curbs -n "__fish_curbs_using_subcommand init" -l org -d 'Add an orga
 complete -c curbs -n "__fish_curbs_using_subcommand init" -l budget -d 'Most bytes to print; 0 is no limit' -r
 complete -c curbs -n "__fish_curbs_using_subcommand init" -l require-tests -d 'Also keep the agent from finishing with changes that no full test pass covers'
 complete -c curbs -n "__fish_curbs_using_subcommand init" -l brief -d 'Also show the agent `curbs brief` when a session starts, and after compaction'
-complete -c curbs -n "__fish_curbs_using_subcommand init" -l deny-reads -d 'Also have Codex\'s sandbox deny reads of credentials. The wrappers then lose the network there'
+complete -c curbs -n "__fish_curbs_using_subcommand init" -l deny-reads -d 'Also have Codex\'s sandbox deny reads of credentials. There the wrappers then need --mcp'
 complete -c curbs -n "__fish_curbs_using_subcommand init" -l dry-run -d 'Show the changes and make none'
 complete -c curbs -n "__fish_curbs_using_subcommand init" -s y -l yes -d 'Do not ask; needed when there is no terminal'
 complete -c curbs -n "__fish_curbs_using_subcommand init" -l json -d 'Print the answer as JSON'
 complete -c curbs -n "__fish_curbs_using_subcommand init" -l unattended -d 'Let the agent work alone: turn on its sandbox, undo, pushes and pull requests'
 complete -c curbs -n "__fish_curbs_using_subcommand init" -l no-publish -d 'With --unattended, leave out pushes, pull requests and comments'
+complete -c curbs -n "__fish_curbs_using_subcommand init" -l require-lint -d 'Also keep the agent from finishing with changes that no full pass of quiet-lint covers'
+complete -c curbs -n "__fish_curbs_using_subcommand init" -l mcp -d 'Also serve the wrappers that need the network as MCP tools, and allow those'
 complete -c curbs -n "__fish_curbs_using_subcommand init" -l publish -d 'Switch off what --no-publish chose'
 complete -c curbs -n "__fish_curbs_using_subcommand init" -l no-unattended -d 'Switch off --unattended'
 complete -c curbs -n "__fish_curbs_using_subcommand init" -l no-require-tests -d 'Switch off --require-tests'
 complete -c curbs -n "__fish_curbs_using_subcommand init" -l no-brief -d 'Switch off --brief'
 complete -c curbs -n "__fish_curbs_using_subcommand init" -l no-deny-reads -d 'Switch off --deny-reads'
+complete -c curbs -n "__fish_curbs_using_subcommand init" -l no-require-lint -d 'Switch off --require-lint'
+complete -c curbs -n "__fish_curbs_using_subcommand init" -l no-mcp -d 'Switch off --mcp'
 complete -c curbs -n "__fish_curbs_using_subcommand init" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c curbs -n "__fish_curbs_using_subcommand uninstall" -l scope -d 'Remove it from this scope only' -r -f -a "user\t'You, in every project'
 project\t'Everyone who works on this project'"
@@ -141,6 +145,8 @@ complete -c curbs -n "__fish_curbs_using_subcommand hook; and not __fish_seen_su
 complete -c curbs -n "__fish_curbs_using_subcommand hook; and not __fish_seen_subcommand_from pre-tool stop help" -f -a "stop" -d 'Keep the agent from finishing with changes that no full test pass covers'
 complete -c curbs -n "__fish_curbs_using_subcommand hook; and not __fish_seen_subcommand_from pre-tool stop help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c curbs -n "__fish_curbs_using_subcommand hook; and __fish_seen_subcommand_from pre-tool" -s h -l help -d 'Print help'
+complete -c curbs -n "__fish_curbs_using_subcommand hook; and __fish_seen_subcommand_from stop" -l lint -d 'Also ask for a full pass of quiet-lint'
+complete -c curbs -n "__fish_curbs_using_subcommand hook; and __fish_seen_subcommand_from stop" -l no-tests -d 'Do not ask for a pass of the tests'
 complete -c curbs -n "__fish_curbs_using_subcommand hook; and __fish_seen_subcommand_from stop" -s h -l help -d 'Print help'
 complete -c curbs -n "__fish_curbs_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "pre-tool" -d 'Deny a destructive command or edit before it runs'
 complete -c curbs -n "__fish_curbs_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "stop" -d 'Keep the agent from finishing with changes that no full test pass covers'
@@ -197,4 +203,4 @@ complete -c curbs -n "__fish_curbs_using_subcommand help; and __fish_seen_subcom
 complete -c curbs -n "__fish_curbs_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "stop" -d 'Keep the agent from finishing with changes that no full test pass covers'
 complete -c curbs -n "__fish_curbs_using_subcommand rules; and not __fish_seen_subcommand_from claude codex" -f -a "claude codex"
 complete -c curbs -n "__fish_curbs_using_subcommand completions; and not __fish_seen_subcommand_from bash zsh fish" -f -a "bash zsh fish"
-complete -c curbs -n "__fish_curbs_using_subcommand completions; and __fish_seen_subcommand_from bash zsh fish; and not __fish_seen_subcommand_from safe-git safe-gh safe-aws quiet-test fetch-ci safe-push curbs" -f -a "safe-git safe-gh safe-aws quiet-test fetch-ci safe-push curbs"
+complete -c curbs -n "__fish_curbs_using_subcommand completions; and __fish_seen_subcommand_from bash zsh fish; and not __fish_seen_subcommand_from safe-git safe-gh safe-aws quiet-test quiet-lint fetch-ci safe-push curbs curbs-mcp" -f -a "safe-git safe-gh safe-aws quiet-test quiet-lint fetch-ci safe-push curbs curbs-mcp"

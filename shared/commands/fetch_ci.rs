@@ -13,7 +13,7 @@ pub const ROW: Row = Row {
     may_leave_sandbox: true,
     is_built: true,
     purpose: "diagnose CI",
-    advice: Some("Bare `fetch-ci` finds this branch's run."),
+    advice: None,
     instead_of: ("gh run view, watch", "`fetch-ci [--wait]`"),
     definition: fetch_ci::command,
     is_enabled: super::always,

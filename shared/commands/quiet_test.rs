@@ -16,10 +16,7 @@ pub const ROW: Row = Row {
     may_leave_sandbox: false,
     is_built: true,
     purpose: "run tests",
-    advice: Some(
-        "Bare `quiet-test` runs everything, for up to 9 minutes: raise your tool's timeout to 600000 ms, or poll until \
-         it ends.",
-    ),
+    advice: Some("A full run can take 9 minutes: raise your tool's timeout to 600000 ms, or poll until it ends."),
     instead_of: ("test runners", "`quiet-test`"),
     definition: quiet_test::command,
     is_enabled: super::always,

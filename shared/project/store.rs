@@ -22,6 +22,8 @@ use crate::redaction::sanitized;
 const FOLDER: &str = ".curbs";
 const MAX_RECORD: u64 = 32 << 20;
 const MAX_DEPTH: usize = 8;
+/// prettier reads no ignore file below the project's root. This config has it pass over every file here.
+const PRETTIER_CONFIG: &str = "requirePragma: true\nparser: markdown\n";
 
 /// `.curbs/` or a folder below it.
 pub struct Store {
@@ -36,6 +38,9 @@ impl Store {
         fs::fchmod(&top.dir, Mode::RWXU)?;
         if top.open_file(".gitignore")?.is_none() {
             top.write(".gitignore", "*\n")?;
+        }
+        if project.root().join("package.json").exists() && top.open_file(".prettierrc")?.is_none() {
+            top.write(".prettierrc", PRETTIER_CONFIG)?;
         }
         top.create_folder(area)
     }

@@ -8,8 +8,14 @@ fn programs() -> impl Iterator<Item = &'static str> {
 
 /// One harmless call of each program that loads the policy.
 fn calls() -> impl Iterator<Item = &'static str> {
-    let calls =
-        ["safe-git status", "safe-aws sts get-caller-identity", "quiet-test", "fetch-ci excerpt -", "curbs note list"];
+    let calls = [
+        "safe-git status",
+        "safe-aws sts get-caller-identity",
+        "quiet-test",
+        "quiet-lint",
+        "fetch-ci excerpt -",
+        "curbs note list",
+    ];
     calls.into_iter().filter(|call| programs().any(|name| call.starts_with(name)))
 }
 

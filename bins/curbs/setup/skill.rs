@@ -7,7 +7,10 @@ use curbs::policy::recipes::Recipe;
 use super::edit::SIGNATURE;
 
 /// A definition lists its most useful subcommands first.
-const MAX_SUBCOMMANDS: usize = 11;
+const MAX_SUBCOMMANDS: usize = 7;
+/// A wrapper with so few is mostly called with none, and its answers name them.
+const FEW_SUBCOMMANDS: usize = 2;
+const MAX_EXAMPLE: usize = 45;
 
 const HOW_TO_CALL: &str = "\
 Call them bare: no pipe, redirection, `cd` or variable in front. Use `-C DIR`, and quote words like 'HEAD~1'.
@@ -18,11 +21,10 @@ const IF_REFUSED: &str = "If a command is refused or denied, follow the hint or 
 
 /// The text of `SKILL.md`, which is the same for every agent.
 pub fn text(wrappers: &[&Row], recipes: &[Recipe]) -> String {
-    let purposes = series(wrappers.iter().map(|row| row.purpose).collect(), "or");
-    let names = series(wrappers.iter().map(|row| row.name).collect(), "and");
-    let description = format!("Use to {purposes}. {names} need no approval and answer briefly.");
+    let purposes = series(wrappers.iter().map(|row| row.purpose).collect());
+    let description = format!("Use to {purposes}. These commands need no approval and answer briefly.");
     let mut text = format!("---\nname: curbs\ndescription: {description}\n---\n<!-- {SIGNATURE} -->\n");
-    text += "Prefer these to raw git, aws, gh and test runners:\n";
+    text += "Prefer these to raw git, aws, gh, test runners and linters:\n";
     text.extend(wrappers.iter().map(|row| wrapper_line(&row.definition())));
     text += &format!("\n{HOW_TO_CALL}");
     text.extend(wrappers.iter().filter_map(|row| row.advice).map(|advice| format!("{advice}\n")));
@@ -35,9 +37,9 @@ pub fn text(wrappers: &[&Row], recipes: &[Recipe]) -> String {
 }
 
 /// As in "a, b or c".
-fn series(items: Vec<&str>, conjunction: &str) -> String {
+fn series(items: Vec<&str>) -> String {
     match &items[..] {
-        [first @ .., last] if !first.is_empty() => format!("{} {conjunction} {last}", first.join(", ")),
+        [first @ .., last] if !first.is_empty() => format!("{} or {last}", first.join(", ")),
         _ => items.concat(),
     }
 }
@@ -47,14 +49,15 @@ fn wrapper_line(wrapper: &clap::Command) -> String {
     let mut line = format!("- `{name}`: {}.", wrapper.get_about().unwrap_or_default());
     let shown = wrapper.get_subcommands().filter(|subcommand| !subcommand.is_hide_set());
     let subcommands: Vec<_> = shown.map(clap::Command::get_name).collect();
-    if !subcommands.is_empty() {
+    if subcommands.len() > FEW_SUBCOMMANDS {
         let (named, rest) = subcommands.split_at(subcommands.len().min(MAX_SUBCOMMANDS));
         line += &format!(" Has {}{}.", named.join(" "), if rest.is_empty() { "" } else { " and more" });
     }
     let help = wrapper.get_after_help().map(ToString::to_string).unwrap_or_default();
-    let mut examples = help.lines().skip_while(|line| *line != "Examples:").map(str::trim);
-    if let Some(example) = examples.find(|example| example.starts_with(&format!("{name} "))) {
-        line += &format!(" E.g. `{}`", example.split("  ").next().unwrap_or_default());
+    let examples = help.lines().skip_while(|line| *line != "Examples:").map(str::trim);
+    let is_fit = |example: &&str| example.starts_with(&format!("{name} ")) && example.len() <= MAX_EXAMPLE;
+    if let Some(example) = examples.filter_map(|example| example.split("  ").next()).find(is_fit) {
+        line += &format!(" E.g. `{example}`");
     }
     line + "\n"
 }

@@ -111,7 +111,9 @@ fn format(job: &mut CheckJob<'_, '_>) -> Result<()> {
         return Ok(());
     }
     // Its JSON form needs a nightly compiler.
-    let finish = job.run_for_text(cargo(job)?.args(["fmt", "--all", "--", "--check", "--color=never"]))?;
+    let mut finish = job.run_for_text(cargo(job)?.args(["fmt", "--all", "--", "--check", "--color=never"]))?;
+    // After any failure of its own it prints its whole help.
+    finish.tail.truncate(finish.tail.find("This utility formats").unwrap_or(finish.tail.len()));
     job.conclude(&finish, &[1], true);
     let findings = job.outcome.findings.iter();
     let untouched: HashSet<_> = findings.filter(|finding| !finding.changed).map(|finding| &finding.file).collect();

@@ -35,13 +35,15 @@ static DID_NOTHING: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn run(job: &mut CheckJob<'_, '_>, own: &OwnTask) -> Result<Vec<Outcome>> {
-    // A task stops at its first failure, which may be in a file that was not asked about.
-    let apart = || own.task.steps().filter(|_| job.is_narrowed && own.has_several_commands()).map(|steps| steps.list);
+    // A task stops at its first failure, which may be in a file that was not asked about. biome also reads our records.
+    let may_fail_elsewhere = job.is_narrowed || own.calls_program("biome");
+    let apart =
+        || own.task.steps().filter(|_| may_fail_elsewhere && own.has_several_commands()).map(|steps| steps.list);
     let Some(steps) = own.stand_in.clone().or_else(apart) else {
         job.reach = own.reach();
         judge(job, spawn_whole(job, &own.task)?, job.job.dir, false)?;
         let outcome = &mut job.outcome;
-        if outcome.elsewhere.errors > 0 && !outcome.has_failed && own.has_several_commands() {
+        if outcome.has_errors_elsewhere() && !outcome.has_failed && own.has_several_commands() {
             let problem = format!("{} failed on other files, and may have stopped before these", outcome.label);
             outcome.problem.get_or_insert(problem);
         }
@@ -122,8 +124,9 @@ fn judge(job: &mut CheckJob<'_, '_>, spawn: Spawn, dir: &Path, findings_fail: bo
         job.no_result(&if status.success() { "crashed, and hid that".into() } else { describe(status) }, &finish);
     } else if status.success() && !(findings_fail && errors > 0) {
         outcome.turn_errors_into_warnings();
+        outcome.blames_our_records = false;
         outcome.elsewhere.warnings += std::mem::take(&mut outcome.elsewhere.errors);
-    } else if errors > 0 {
+    } else if errors > 0 || outcome.blames_our_records {
         outcome.fail_if_selected();
     } else if outcome.counts.warnings == 0 && outcome.elsewhere.warnings > 0 {
         job.no_result("failed with warnings in other files, and may have failed for more", &finish);

@@ -47,6 +47,7 @@ static UNDER_FILE: LazyLock<Regex> = LazyLock::new(|| {
 static SHELLCHECK_PLACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^In (?<file>.+) line (?<line>\d+):$"));
 static SHELLCHECK_FINDING: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^\s*\^[-^]* (?<rule>SC\d+)(?: \((?<severity>\w+)\))?: (?<text>.*)"));
+static RUSTFMT_DIFF: LazyLock<Regex> = LazyLock::new(|| pattern(r"^Diff in (?<file>.+?)(?: at line |:)(?<line>\d+):$"));
 static BIOME_PLACE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?<file>\S+?)(?::(?<line>\d+):\d+)? (?<rule>[\w/]+)\s.*━━━"));
 static BIOME_FINDING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^  (?<mark>[×✖!⚠iℹ]) (?<text>.*)"));
@@ -64,7 +65,7 @@ enum Within {
     ShellcheckLine(String, Option<u32>),
     /// biome has given the place, and the message follows.
     BiomeBlock(Finding),
-    /// gofmt's diff of a file, before its first change. This is the line that has been reached.
+    /// A formatter's diff of a file, before its first change. This is the line that has been reached.
     Diff(String, Option<u32>),
 }
 
@@ -161,7 +162,7 @@ impl<'a> Reader<'a> {
             Within::Diff(file, at) => {
                 if let Some(range) = line.strip_prefix("@@ -") {
                     *at = range.split([',', ' ']).next()?.parse().ok();
-                } else if line.starts_with(' ') {
+                } else if line.is_empty() || line.starts_with(' ') {
                     *at = at.map(|at| at + 1);
                 } else if at.is_some() {
                     let finding = Finding::unformatted(file, *at);
@@ -181,6 +182,8 @@ impl<'a> Reader<'a> {
         } else if let Some(found) = BIOME_PLACE.captures(line) {
             let file = self.locate(group(&found, "file"))?;
             Some(Within::BiomeBlock(Finding::new(&file, number(&found), group(&found, "rule"), "")))
+        } else if let Some(found) = RUSTFMT_DIFF.captures(line) {
+            Some(Within::Diff(self.locate(group(&found, "file"))?, number(&found)))
         } else if let Some((_, file)) = line.strip_prefix("diff ").and_then(|rest| rest.split_once(".orig ")) {
             Some(Within::Diff(self.locate(file)?, None))
         } else {
@@ -229,7 +232,7 @@ impl<'a> Reader<'a> {
             self.rest = Self::no_rest();
         } else if let Some(within) = self.announced(line) {
             self.within = within;
-        } else {
+        } else if !matches!(self.within, Within::ShellcheckLine(..)) {
             self.rest.push_line(line);
         }
     }

@@ -20,9 +20,7 @@ static RULE_FIRST: LazyLock<Regex> =
 static RULE_LAST: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(?<text>.+?)\s+(?:\[(?<rule>[\w@/.=-]+)\]|\((?<rule2>report[A-Z]\w+|[a-z][a-z\d-]{2,})\))$")
 });
-static UNFORMATTED: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?:Diff in (?<file>.+?)(?: at line |:)(?<line>\d+):|(?:\[warn\]|[Ww]ould reformat:?) (?<file2>.+))$")
-});
+static UNFORMATTED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:\[warn\]|[Ww]ould reformat:?) (?<file>.+)$"));
 static UNPARSED: LazyLock<Regex> = LazyLock::new(|| {
     let prettier = r"\[error\] (?<file>.+?): SyntaxError: (?<text>.*?)(?: \((?<line>\d+):\d+\))?";
     let ruff = r"error: Failed to parse (?<file2>.+?):(?<line2>\d+):\d+: (?<text2>.*)";
@@ -48,7 +46,7 @@ pub fn parse(line: &str) -> Option<Finding> {
     if let Some(found) = ANNOTATION.captures(line) {
         annotation(&found)
     } else if let Some(found) = UNFORMATTED.captures(line) {
-        Some(Finding::unformatted(group(&found, "file"), number(&found)))
+        Some(Finding::unformatted(group(&found, "file"), None))
     } else if let Some(found) = UNPARSED.captures(line) {
         Some(Finding::new(group(&found, "file"), number(&found), "syntax", group(&found, "text")))
     } else if let Some(found) = UNPLACED_TSC.captures(line) {

@@ -12,6 +12,41 @@ use rustix::process::{Pid, Signal, kill_process};
 use crate::counterpart;
 use crate::support::{Outcome, Run, Sandbox, bin_dir};
 
+/// Writes the files of one `folder` in a text of projects.
+pub fn write_project(sandbox: &Sandbox, projects: &str, folder: &str) {
+    let files = projects.split("\n-- ").filter_map(|file| file.split_once(" --\n"));
+    let own = files.filter_map(|(path, text)| Some((path.strip_prefix(folder)?.strip_prefix('/')?, text)));
+    assert!(own.map(|(path, text)| sandbox.write(path, format!("{}\n", text.trim_end()))).count() > 0, "no {folder}");
+}
+
+/// A command with the real runners on its `PATH`, and the `more` folders of `.live`.
+pub fn with_tools(sandbox: &Sandbox, line: &str, more: &[&str]) -> Run {
+    let inherited = std::env::var_os("PATH").unwrap();
+    let folders = [
+        "runners/venv/bin",
+        "runners/conda/bin",
+        "runners-more/venv/bin",
+        "runners-more/conda/bin",
+        "runners-more/node_modules/.bin",
+        "runners-coverage/conda/bin",
+    ];
+    let ours = [bin_dir().into()].into_iter().chain(folders.iter().chain(more).copied().map(counterpart));
+    let path = std::env::join_paths(ours.chain(std::env::split_paths(&inherited))).unwrap();
+    let rustup =
+        std::env::var_os("RUSTUP_HOME").map_or_else(|| std::env::home_dir().unwrap().join(".rustup"), PathBuf::from);
+    sandbox
+        .command(line)
+        .env("PATH", path)
+        .env("RUSTUP_HOME", rustup)
+        .env("GOCACHE", counterpart("runners").join("go-cache"))
+        .env("LLVM_COV", counterpart("runners-coverage/conda/bin/llvm-cov"))
+        .env("LLVM_PROFDATA", counterpart("runners-coverage/conda/bin/llvm-profdata"))
+        .env("VIRTUALENV_NO_SEED", "1")
+        .env("MISE_OFFLINE", "1")
+        .env("MISE_TRUSTED_CONFIG_PATHS", &sandbox.project)
+        .env("GRADLE_USER_HOME", sandbox.home.join(".gradle"))
+}
+
 struct Project {
     sandbox: Sandbox,
     /// Its name in projects.txt.
@@ -32,9 +67,7 @@ impl Project {
     }
 
     fn write_files(&self, folder: &str) -> &Self {
-        let files = include_str!("projects.txt").split("\n-- ").filter_map(|file| file.split_once(" --\n"));
-        let own = files.filter_map(|(path, text)| Some((path.strip_prefix(folder)?.strip_prefix('/')?, text)));
-        assert!(own.map(|(path, text)| self.sandbox.write(path, format!("{text}\n"))).count() > 0, "no {folder}");
+        write_project(&self.sandbox, include_str!("projects.txt"), folder);
         self
     }
 
@@ -47,30 +80,7 @@ impl Project {
     }
 
     fn command_line(&self, line: &str) -> Run {
-        let inherited = std::env::var_os("PATH").unwrap();
-        let folders = [
-            "runners/venv/bin",
-            "runners/conda/bin",
-            "runners-more/venv/bin",
-            "runners-more/conda/bin",
-            "runners-more/node_modules/.bin",
-            "runners-coverage/conda/bin",
-        ];
-        let ours = [bin_dir().into()].into_iter().chain(folders.map(counterpart));
-        let path = std::env::join_paths(ours.chain(std::env::split_paths(&inherited))).unwrap();
-        let rustup = std::env::var_os("RUSTUP_HOME")
-            .map_or_else(|| std::env::home_dir().unwrap().join(".rustup"), PathBuf::from);
-        self.sandbox
-            .command(line)
-            .env("PATH", path)
-            .env("RUSTUP_HOME", rustup)
-            .env("GOCACHE", counterpart("runners").join("go-cache"))
-            .env("LLVM_COV", counterpart("runners-coverage/conda/bin/llvm-cov"))
-            .env("LLVM_PROFDATA", counterpart("runners-coverage/conda/bin/llvm-profdata"))
-            .env("VIRTUALENV_NO_SEED", "1")
-            .env("MISE_OFFLINE", "1")
-            .env("MISE_TRUSTED_CONFIG_PATHS", &self.sandbox.project)
-            .env("GRADLE_USER_HOME", self.sandbox.home.join(".gradle"))
+        with_tools(&self.sandbox, line, &[])
     }
 
     fn run(&self, arguments: &str) -> Outcome {

@@ -2,6 +2,7 @@
 
 mod ci_call;
 mod family;
+mod lint_call;
 mod recipe;
 pub mod tally;
 mod test_call;

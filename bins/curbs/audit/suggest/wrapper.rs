@@ -6,7 +6,7 @@ use curbs::commands;
 use curbs::output::words::command;
 use curbs::policy::Policy;
 
-use super::{ci_call, family, test_call};
+use super::{ci_call, family, lint_call, test_call};
 
 pub fn replacing(policy: &Policy, words: &[String]) -> Option<String> {
     let mut calls = candidates(words).into_iter();
@@ -30,7 +30,12 @@ fn candidates(words: &[String]) -> Vec<Vec<String>> {
             let diagnosis = ci_call::arguments(&family, &arguments).map(|ours| call("fetch-ci", ours));
             diagnosis.into_iter().chain((family[0] == "gh").then(|| call("safe-gh", arguments))).collect()
         }
-        _ => Vec::from_iter(test_call::arguments(family[0], &arguments).map(|ours| call("quiet-test", ours))),
+        program => {
+            let test = test_call::arguments(program, &arguments).map(|ours| call("quiet-test", ours));
+            test.into_iter()
+                .chain(lint_call::arguments(program, &arguments).map(|ours| call("quiet-lint", ours)))
+                .collect()
+        }
     }
 }
 

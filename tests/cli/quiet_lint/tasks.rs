@@ -1,0 +1,95 @@
+//! The project's own tasks.
+
+use super::{UNUSED, with_ruff};
+use crate::support::Sandbox;
+
+fn with_makefile(text: &str) -> Sandbox {
+    let sandbox = with_ruff();
+    sandbox.write("Makefile", text);
+    sandbox
+}
+
+#[test]
+fn the_task_is_the_truth() {
+    let sandbox = with_makefile("lint:\n\t@sh lint.sh\n");
+    sandbox.write("cart.py", UNUSED);
+    sandbox.write("lint.sh", "echo 'at 10:30: see http://localhost:80: fine'");
+    assert_eq!(sandbox.run("quiet-lint").expect(0).has("PASS make lint in").all().lines().count(), 1);
+    sandbox.run("quiet-lint --checker ruff").expect(1).has("(partial run)");
+    sandbox.write("lint.sh", "echo 'cart.py:1:5: error: tolerated'");
+    sandbox.run("quiet-lint").expect(0).has("with 1 warning");
+    sandbox.write("lint.sh", "echo 'the licence header is missing'; exit 3");
+    sandbox.run("quiet-lint").expect(1).has("FAIL make lint").has("the licence header is missing");
+    sandbox.write("lint.sh", "echo 'cart.py:1: warning: minor'; echo 'the schema is stale'; exit 1");
+    sandbox.run("quiet-lint").expect(1).has("minor").has("the schema is stale");
+}
+
+#[test]
+fn a_task_whose_program_is_missing_or_crashed_is_an_error() {
+    for recipe in [
+        "no-such-linter .",
+        "no-such-linter . || true",
+        "echo 'cart.py:1: bad'; no-such-linter",
+        "echo 'Traceback (most recent call last):'; exit 1",
+    ] {
+        with_makefile(&format!("lint:\n\t@{recipe}\n")).run("quiet-lint").expect(4).has("ERROR make lint");
+    }
+    let sandbox = with_makefile("lint:\n\tfalse\n");
+    sandbox.sh("mkdir lint");
+    sandbox.run("quiet-lint").expect(4).has("is up to date");
+}
+
+#[test]
+fn a_lint_task_does_not_stand_for_the_type_checker() {
+    let sandbox = with_makefile("lint:\n\t@true\n");
+    sandbox.write("mypy.ini", "");
+    sandbox.run("quiet-lint --list").expect(0).has("make lint\nmypy\n");
+    sandbox.write("Makefile", "check: lint types\nlint:\n\truff check\ntypes:\n\t$(MYPY) --strict .\n");
+    assert_eq!(sandbox.run("quiet-lint --list").stdout, "would run 1 check\nmake check\n");
+}
+
+#[test]
+fn a_task_that_edits_or_tests_runs_without_that() {
+    let sandbox = with_makefile("check: lint test\nlint:\n\tblack *.py\n\tpre-commit run -a\ntest:\n\tpytest\n");
+    sandbox.stub(
+        "black",
+        "[ \"$3\" = --check ] || echo formatted > cart.py; [ -s cart.py ] || ! echo would reformat cart.py",
+    );
+    sandbox.stub("pytest", "touch ~/tested");
+    sandbox.run("quiet-lint").expect(1).has("cart.py: error format").has("not run: `pre-commit run -a` of make check");
+    assert!(sandbox.read("cart.py").is_empty() && !sandbox.home.join("tested").exists());
+    sandbox.write("Makefile", "lint:\n\tblack *.py\n");
+    sandbox.run("quiet-lint --fix").expect(0).has("fixed: cart.py");
+    sandbox.write("Makefile", "lint:\n\tblack . | tee log\n");
+    sandbox.run("quiet-lint").expect(0).has("PASS ruff").has("not run: make lint, which edits files");
+}
+
+#[test]
+fn an_edit_that_a_script_hides_is_named_and_leaves_no_receipt() {
+    let sandbox = with_makefile("lint:\n\t@sh lint.sh\n");
+    sandbox.write("lint.sh", "echo 'x = 1' >> cart.py");
+    sandbox.run("quiet-lint").expect(0).has("changed while the checks ran").has("cart.py");
+    sandbox.run("quiet-lint check").expect(1);
+}
+
+#[test]
+fn a_failure_in_another_file_does_not_hide_the_tasks_later_steps() {
+    let sandbox = with_makefile("lint:\n\tfirst\n\tsecond\n");
+    sandbox.stub("first", "echo 'tax.py:1: old fault'; exit 1");
+    sandbox.stub("second", "echo 'cart.py:2: new fault'; exit 1");
+    sandbox.run("quiet-lint cart.py").expect(1).has("cart.py:2").lacks("old fault");
+    sandbox.write("Makefile", "lint:\n\tfirst | cat && false; first && second\n");
+    sandbox.run("quiet-lint cart.py").expect(4).has("may have stopped before these");
+}
+
+#[test]
+fn a_path_is_found_from_wherever_the_task_went() {
+    let sandbox = with_makefile("lint:\n\t@cat ~/printed; exit 1\n");
+    sandbox.sh("mkdir -p web/src api/src; touch web/src/a.ts api/src/a.ts api/src/b.ts");
+    sandbox.write("../printed", "web lint: src/a.ts(1,2): error TS2304: one\r\nsrc/b.ts:2:1: two\r\n");
+    sandbox
+        .run("quiet-lint")
+        .expect(1)
+        .has("\nweb/src/a.ts:1: error TS2304: one\n")
+        .has("\napi/src/b.ts:2: error: two\n");
+}
