@@ -1,5 +1,6 @@
 """Generated projects of ten files have no finding, 3, or 50 with one cause. Each runs under quiet-lint with one checker,
-the checker's own usual command, and rtk. `rtk err` stands in where rtk has no filter for the checker."""
+the checker's own usual command, and rtk. `rtk err` stands in where rtk has no filter for the checker,
+and for golangci-lint 2, which its filter cannot start."""
 
 import os
 from dataclasses import dataclass
@@ -58,7 +59,7 @@ CHECKERS = {
         GO_HEADER,
         "func Total{}() int { price := 1; price = 7; return price }\n",
         "golangci-lint run",
-        "rtk golangci-lint run",
+        "rtk err golangci-lint run",
     ),
     "tsc": Checker(
         {"tsconfig.json": "{}"},

@@ -9,6 +9,7 @@ use anyhow::Result;
 use curbs::files::without_dots;
 use curbs::git::{Repo, path_of, records};
 use curbs::state::lint::start_of_work;
+use curbs::tasks::package;
 
 /// Folders of other people's code, or of what tools leave, even where git does not ignore them.
 const NOT_OURS: [&str; 8] = ["node_modules", "vendor", "third_party", ".venv", "venv", ".git", ".curbs", "__pycache__"];
@@ -20,6 +21,7 @@ pub struct Files {
     /// The paths that differ from where the work in hand began, deleted ones too. `None` outside a repository.
     pub changed: Option<BTreeSet<PathBuf>>,
     by_name: OnceLock<HashMap<OsString, Vec<PathBuf>>>,
+    packages: OnceLock<HashMap<String, PathBuf>>,
 }
 
 impl Files {
@@ -44,7 +46,7 @@ impl Files {
             }
             None => walk(root, Path::new(""), &mut all),
         }
-        Ok(Self { root: root.to_owned(), all, changed, by_name: OnceLock::new() })
+        Ok(Self { root: root.to_owned(), all, changed, by_name: OnceLock::new(), packages: OnceLock::new() })
     }
 
     /// The files in and below `dir`. Git still lists one that was deleted and not yet staged.
@@ -76,6 +78,16 @@ impl Files {
             [only] => Some(only.clone()),
             _ => Some(ending.to_owned()),
         }
+    }
+
+    /// The full path of the JavaScript package called `name`.
+    pub fn package_dir(&self, name: &str) -> Option<PathBuf> {
+        let manifests = self.all.iter().filter(|path| path.ends_with("package.json"));
+        let by_name = |path: &PathBuf| {
+            let dir = self.root.join(path.parent()?);
+            Some((package::manifest(&dir)["name"].as_str()?.to_owned(), dir))
+        };
+        self.packages.get_or_init(|| manifests.filter_map(by_name).collect()).get(name).cloned()
     }
 
     fn group_by_name(&self) -> HashMap<OsString, Vec<PathBuf>> {

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use curbs::cli::quiet_lint::Options;
-use curbs::git::quoted;
 use curbs::job::{Finish, Follower, Job, Logged, describe, reason};
 use curbs::process::Spawn;
 use curbs::tasks::search::in_folder;
 use serde::de::DeserializeOwned;
 
 use crate::checkers::{Definition, Reach};
+use crate::collector::{Collector, Scope};
 use crate::files::Files;
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::outcome::Outcome;
 use crate::plan::Plan;
 use crate::text;
@@ -32,6 +32,8 @@ pub struct CheckJob<'a, 'session> {
     pub reach: Reach,
     /// Whether only the selected files are of interest. They are not when the checker's config is among them.
     pub is_narrowed: bool,
+    /// Whether the program may give its paths from a folder that we do not know.
+    pub paths_are_uncertain: bool,
 }
 
 /// Turns the lines of a program's output into findings.
@@ -84,8 +86,7 @@ impl<'a> CheckJob<'a, '_> {
 
     /// Runs a program, and adds what `reader` finds in its output.
     pub fn run(&mut self, spawn: Spawn, reader: &mut dyn Reader) -> Result<Finish> {
-        let (dir, plan, reach, is_narrowed) = (self.job.dir, self.plan, self.reach, self.is_narrowed);
-        let collector = Collector { dir, plan, reach, is_narrowed, outcome: &mut self.outcome };
+        let collector = Collector { scope: self.scope(), outcome: &mut self.outcome };
         let mut following = Following { reader, collector, found: Vec::new() };
         let finish = self.job.run(spawn, &mut following)?;
         following.reader.end(&mut following.found);
@@ -116,12 +117,16 @@ impl<'a> CheckJob<'a, '_> {
 
     /// Adds the findings of a report, and writes them to the log.
     pub fn add(&mut self, findings: impl IntoIterator<Item = Finding>) {
-        let Self { plan, reach, is_narrowed, .. } = *self;
-        let mut collector = Collector { dir: self.job.dir, plan, reach, is_narrowed, outcome: &mut self.outcome };
+        let mut collector = Collector { scope: self.scope(), outcome: &mut self.outcome };
         for finding in findings {
             finding.text().lines().for_each(|line| self.job.session.log.line(line));
             collector.add(finding);
         }
+    }
+
+    fn scope(&self) -> Scope<'a> {
+        let Self { plan, reach, is_narrowed, paths_are_uncertain, .. } = *self;
+        Scope { dir: self.job.dir, plan, reach, is_narrowed, paths_are_uncertain }
     }
 
     /// Forgets a run, so that the checker can be called in another way.
@@ -154,36 +159,6 @@ impl<'a> CheckJob<'a, '_> {
     pub fn stopped(&mut self) {
         let why = self.job.session.stopped.as_deref().unwrap_or("was stopped");
         self.outcome.problem = Some(format!("{} {why}", self.outcome.label));
-    }
-}
-
-/// Gives each finding its file, and sorts it into the selected ones or the others.
-struct Collector<'a> {
-    dir: &'a Path,
-    plan: &'a Plan,
-    reach: Reach,
-    is_narrowed: bool,
-    outcome: &'a mut Outcome,
-}
-
-impl Collector<'_> {
-    fn add(&mut self, finding: Finding) {
-        let Plan { files, selection, .. } = self.plan;
-        let path = files.locate(self.dir, &finding.file).unwrap_or_else(|| finding.file.clone().into());
-        if path.starts_with(".curbs") {
-            self.outcome.blames_our_records = true;
-            return;
-        }
-        let concerns_other_files = finding.severity == Severity::Error
-            && match self.reach {
-                Reach::OwnFile => false,
-                Reach::Importers => selection.is_about_changes || finding.is_syntax_error(),
-                Reach::WholeBuild => true,
-            };
-        let is_placed = !finding.file.is_empty() && files.root.join(&path).is_file();
-        let is_selected = !self.is_narrowed || !is_placed || selection.includes(&path) || concerns_other_files;
-        let (file, check, changed) = (quoted(&path), self.outcome.label.clone(), files.has_changed(&path));
-        self.outcome.add(Finding { file, check, changed, ..finding }, is_selected);
     }
 }
 

@@ -4,6 +4,7 @@
 //! `job`. A checker is read in its machine format, and a task through `text`. The outcomes become one `report`.
 
 mod checkers;
+mod collector;
 mod files;
 mod finding;
 mod fix;

@@ -93,7 +93,10 @@ impl Plan {
                 // The script at the top of a workspace is there to check its packages.
                 let is_same_script = |outer: &OwnTask| {
                     let is_alike = outer.task.name == own.task.name && own.dir.starts_with(&outer.dir);
-                    is_alike && [outer.task.tool, own.task.tool] == [Tool::Package; 2] && is_workspace(&outer.task.dir)
+                    is_alike
+                        && [outer.task.tool, own.task.tool] == [Tool::Package; 2]
+                        && is_workspace(&outer.task.dir)
+                        && (own.task.name == "lint" || !outer.is_understood())
                 };
                 if !self.tasks.iter().any(is_same_script) {
                     self.tasks.push(own);
@@ -166,6 +169,10 @@ impl Plan {
                 Some(_) if check.is_assumed => {}
                 Some(task) if is_understood => {
                     self.not_run.push(format!("{}, which {} does not call", check.label(), task.label()));
+                }
+                // `check` can mean anything.
+                Some(task) if standing.iter().all(|task| task.task.name == "check") => {
+                    self.not_run.push(format!("{}, unless {} calls it", check.label(), task.label()));
                 }
                 Some(_) => self.run_by_tasks.push(check),
             }

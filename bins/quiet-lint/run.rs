@@ -9,11 +9,12 @@ use curbs::job::{Session, withheld_variables};
 use curbs::policy::Policy;
 use curbs::state::lint::AREA;
 
-use crate::checkers::Reach;
+use crate::checkers::{Reach, Role};
+use crate::finding::Severity;
 use crate::fix::Fixes;
 use crate::job::CheckJob;
 use crate::outcome::Outcome;
-use crate::plan::Plan;
+use crate::plan::{Check, Plan};
 use crate::receipt::{self, Snapshot};
 use crate::report::{Report, Verdict};
 use crate::tasks;
@@ -51,6 +52,14 @@ pub fn run(policy: &Policy, options: &Options, own_command: String) -> Result<Re
     report.notes.extend(end.note.clone());
     let checked = after_fixes.as_ref().unwrap_or(&start);
     let now = checked.read_again(policy, was_stopped);
+    // A package manager may bring its lock file up to date.
+    let is_source = |path: &&Path| !path.to_string_lossy().contains("lock") && !path.ends_with("go.sum");
+    if !plan.tasks.is_empty() && checked.edits_until(&now).iter().any(is_source) {
+        report
+            .problems
+            .push("files were edited while the project's task ran, perhaps by the task; run it again".into());
+        report.verdict = Verdict::Error;
+    }
     if options.fix {
         report.fixed = Some(fixes.changed_files(&plan, start.edits_until(&now)));
     } else {
@@ -60,12 +69,13 @@ pub fn run(policy: &Policy, options: &Options, own_command: String) -> Result<Re
     Ok(report)
 }
 
-/// The same call with `--fix`, if that would fix anything for certain.
+/// The same call with `--fix`, if that would fix every error.
 fn fix_command(plan: &Plan, report: &Report) -> Option<String> {
     let has_fixer = plan.checks.iter().chain(&plan.run_by_tasks).any(|check| check.definition().fix.is_some());
     let arguments = curbs::invocation::arguments().iter().map(|word| word.to_string_lossy().into_owned());
     let words = ["quiet-lint".to_owned()].into_iter().chain(arguments).chain(["--fix".into()]);
-    (has_fixer && report.findings.iter().any(|finding| finding.rule == "format"))
+    let mut errors = report.findings.iter().filter(|finding| finding.severity == Severity::Error);
+    (has_fixer && report.errors > 0 && errors.all(|finding| finding.rule == "format"))
         .then(|| curbs::output::words::command(words))
 }
 
@@ -78,7 +88,11 @@ impl Run<'_> {
                 tasks::run(job, task)
             })?);
         }
-        for check in &plan.checks {
+        // `test -z "$(gofmt -l .)"` fails without naming a file, so the formatter is asked again.
+        let is_unexplained = outcomes.iter().any(|outcome: &Outcome| outcome.has_failed && outcome.findings.is_empty());
+        let is_called = |check: &Check| plan.tasks.iter().any(|task| task.calls(check.definition()));
+        let explains = |check: &&Check| is_unexplained && check.definition().role == Role::Format && is_called(check);
+        for check in plan.run_by_tasks.iter().filter(explains).chain(&plan.checks) {
             let checker = check.definition();
             outcomes.extend(self.job(&check.dir, check.label(), |job| {
                 (job.is_assumed, job.reach) = (check.is_assumed, checker.reach);
@@ -111,6 +125,7 @@ impl Run<'_> {
                 is_assumed: false,
                 reach: Reach::OwnFile,
                 is_narrowed: false,
+                paths_are_uncertain: false,
             })
         })?;
         Ok(done.unwrap_or_else(|error| {

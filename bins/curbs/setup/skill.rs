@@ -14,7 +14,7 @@ const MAX_EXAMPLE: usize = 45;
 
 const HOW_TO_CALL: &str = "\
 Call them bare: no pipe, redirection, `cd` or variable in front. Use `-C DIR`, and quote words like 'HEAD~1'.
-Output is already cut to fit, and says how to see the rest. Each has `--help`.
+Output is cut to fit, and says how to see the rest. Each has `--help`.
 ";
 
 const IF_REFUSED: &str = "If a command is refused or denied, follow the hint or ask the user; do not work around it.\n";
@@ -55,8 +55,9 @@ fn wrapper_line(wrapper: &clap::Command) -> String {
     }
     let help = wrapper.get_after_help().map(ToString::to_string).unwrap_or_default();
     let examples = help.lines().skip_while(|line| *line != "Examples:").map(str::trim);
-    let is_fit = |example: &&str| example.starts_with(&format!("{name} ")) && example.len() <= MAX_EXAMPLE;
-    if let Some(example) = examples.filter_map(|example| example.split("  ").next()).find(is_fit) {
+    let mut with_arguments = examples.filter(|example| example.starts_with(&format!("{name} ")));
+    let first = with_arguments.next().and_then(|example| example.split("  ").next());
+    if let Some(example) = first.filter(|example| example.len() <= MAX_EXAMPLE) {
         line += &format!(" E.g. `{example}`");
     }
     line + "\n"

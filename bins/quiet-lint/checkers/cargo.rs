@@ -1,11 +1,13 @@
 //! cargo check, clippy and cargo fmt.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use anyhow::Result;
 use curbs::job::{Finish, Logged};
 use curbs::process::Spawn;
 use curbs::tasks::search::is_cargo_member;
+use regex::Regex;
 use serde::Deserialize;
 
 use super::{Definition, Fixer, Folder, Language, Reach, Role, Setup, calls};
@@ -102,7 +104,20 @@ fn compile(job: &mut CheckJob<'_, '_>, subcommand: &str) -> Result<()> {
 fn compile_targets(job: &mut CheckJob<'_, '_>, subcommand: &str, targets: &[&str]) -> Result<(Finish, Messages)> {
     let flags = [subcommand, "--workspace", "--keep-going", "--message-format=json"];
     let (spawn, mut messages) = (cargo(job)?.args(flags).args(targets), Messages::default());
-    Ok((job.run(spawn.args(job.options.cargo_flags()), &mut messages)?, messages))
+    let levels = if subcommand == "clippy" { lint_levels_in_ci(job) } else { Vec::new() };
+    let spawn = spawn.args(job.options.cargo_flags()).args((!levels.is_empty()).then_some("--")).args(levels);
+    Ok((job.run(spawn, &mut messages)?, messages))
+}
+
+/// The flags such as `-Dclippy::pedantic` that the project's CI gives to clippy. Denying all warnings
+/// would stop the build at the first crate, so that one is left out.
+fn lint_levels_in_ci(job: &CheckJob<'_, '_>) -> Vec<String> {
+    static LEVEL: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r" (-[DWA]) ?([a-z][\w:-]*)").expect("the pattern is valid"));
+    let call = job.plan.automation.iter().find(|words| calls(words, "cargo clippy")).map(|words| words.join(" "));
+    let flags = call.as_deref().and_then(|call| call.find(" -- ").map(|at| &call[at..])).unwrap_or_default();
+    let levels = LEVEL.captures_iter(flags).filter(|level| &level[2] != "warnings");
+    levels.map(|level| format!("{}{}", &level[1], &level[2])).collect()
 }
 
 fn format(job: &mut CheckJob<'_, '_>) -> Result<()> {

@@ -173,7 +173,11 @@ fn mypy_targets(job: &mut CheckJob<'_, '_>) -> Vec<String> {
     let in_src = job.folder().join("src");
     let is_outside_src = |path: &Path| MYPY.reads(job.files(), path) && !path.starts_with(&in_src);
     let asks_for_more = job.plan.selection.named_files().any(is_outside_src);
-    if names_files {
+    let named = job.as_arguments(job.plan.selection.named_files().filter(|path| MYPY.reads(job.files(), path)));
+    if names_files && !named.is_empty() && job.plan.selection.files.as_ref().is_some_and(|all| all.len() == named.len())
+    {
+        named.iter().map(|path| path.display().to_string()).collect()
+    } else if names_files {
         Vec::new()
     } else if !asks_for_more && job.files().under(&in_src).any(|path| MYPY.reads(job.files(), path)) {
         job.rename("mypy src");

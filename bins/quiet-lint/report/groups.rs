@@ -12,7 +12,7 @@ use crate::finding::Finding;
 const FEW: usize = 4;
 /// A group lists all its places up to this many. A larger one lists those that fit in [`ROOM`] bytes.
 const ALL_PLACES: usize = 10;
-const ROOM: usize = 110;
+const ROOM: usize = 90;
 /// How many groups of one rule a finding is compared with.
 const MAX_COMPARED: usize = 50;
 

@@ -82,7 +82,11 @@ impl Report {
         outcomes.into_iter().for_each(|outcome| report.add(outcome));
         report.drop_repeats();
         report.findings.sort_by_key(|finding| (finding.severity, !finding.changed));
-        if report.checks.is_empty() && !plan.has_any_check {
+        if report.checks.is_empty() && !plan.has_any_check && !plan.not_run.is_empty() {
+            report
+                .problems
+                .push("no check could run; use --fix for a task that edits, or name one with --checker".into());
+        } else if report.checks.is_empty() && !plan.has_any_check {
             report.problems.push(NO_CHECK.into());
         } else if report.checks.is_empty() && !plan.selection.is_about_changes {
             report.problems.push("no configured check has a file to read".into());

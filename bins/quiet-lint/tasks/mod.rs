@@ -69,7 +69,10 @@ impl OwnTask {
     /// `None` if it has nothing to check, or cannot check without editing.
     fn new(task: Task, dir: &Path, not_run: &mut Vec<String>) -> Option<Self> {
         let outline = task.outline();
-        let edits = outline.iter().any(|words| editing::edits(words));
+        let edits = editing::task_edits(&task);
+        if is_only_tests(&task) {
+            return None;
+        }
         let mut own = Self { task, dir: dir.to_owned(), outline, stand_in: None, edits };
         let has_tests = own.task.name == "check" && own.outline.iter().any(|words| runs_tests(words));
         if has_tests && own.outline.iter().all(|words| runs_tests(words) || leads_on(words)) {
@@ -122,7 +125,7 @@ impl OwnTask {
     /// `lint` stands for the linters and formatters of its languages, and `typecheck` for the type checkers.
     pub fn stands_for(&self, checker: &Definition, dir: &Path) -> bool {
         let has_role = match self.task.name.as_str() {
-            "check" => !self.is_understood(),
+            "check" => checker.role != Role::Types && !self.is_understood(),
             "lint" => checker.role != Role::Types,
             _ => checker.role == Role::Types,
         };
@@ -133,7 +136,12 @@ impl OwnTask {
             Tool::Package => checker.language == Language::JavaScript,
             _ => true,
         };
-        dir.starts_with(&self.dir) && (self.calls(checker) || (has_role && has_language))
+        // A type checker reads one project. It reaches another only if it is told to.
+        let below = dir.strip_prefix(&self.dir).unwrap_or(dir).to_string_lossy();
+        let names_it = |word: &String| word.contains(&*below) || matches!(&word[..], "-b" | "--build");
+        let reaches =
+            checker.role != Role::Types || !self.is_understood() || self.outline.iter().flatten().any(names_it);
+        dir.starts_with(&self.dir) && reaches && (self.calls(checker) || (has_role && has_language))
     }
 
     /// Whether it may check a file.
@@ -153,6 +161,11 @@ impl OwnTask {
         self.outline.iter().map(|words| reach_of(words)).fold(usual, Reach::max)
     }
 
+    /// Whether a command of it runs in another folder, from which it then gives its paths.
+    fn changes_folder(&self) -> bool {
+        self.outline.iter().any(|words| words[0].trim_start_matches('(') == "cd")
+    }
+
     /// Whether it may have stopped before its last check.
     fn has_several_commands(&self) -> bool {
         self.outline.iter().filter(|words| !leads_on(words)).count() != 1
@@ -165,6 +178,12 @@ fn checkers_in(words: &[String]) -> impl Iterator<Item = &'static Definition> {
 
 fn reach_of(words: &[String]) -> Reach {
     checkers_in(words).map(|checker| checker.reach).max().unwrap_or(Reach::OwnFile)
+}
+
+/// Whether a task is another name for the tests, as `check` is by GNU's custom.
+fn is_only_tests(task: &Task) -> bool {
+    let work = |task: &Task| task.outline().into_iter().filter(|words| !leads_on(words)).collect::<Vec<_>>();
+    task.called().iter().any(|called| called.name.starts_with("test") && work(called) == work(task))
 }
 
 fn runs_tests(words: &[String]) -> bool {

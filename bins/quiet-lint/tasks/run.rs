@@ -19,8 +19,10 @@ use crate::text;
 static MISSING: LazyLock<Regex> = LazyLock::new(|| {
     let by_shell =
         r"^\S*(?:sh|make(?:\[\d+\])?|xargs|env): .*(?:not found|No such file or directory|Permission denied)$";
+    let skipped =
+        r"(?i:not (?:installed|found)\b.*\bskipping|skipping\b.*\bnot (?:installed|found))|^error: .ecipe .* got 0 ";
     let by_launcher = r"^\S*python[\d.]*: No module named |^error: (?:Failed to spawn|no such command)|is not installed for the toolchain";
-    Regex::new(&format!(r"{by_shell}|{by_launcher}|: command not found$|could not determine executable"))
+    Regex::new(&format!(r"{by_shell}|{by_launcher}|: command not found$|could not determine executable|{skipped}"))
         .expect("the pattern is valid")
 });
 static CRASHED: LazyLock<Regex> = LazyLock::new(|| {
@@ -37,10 +39,15 @@ static DID_NOTHING: LazyLock<Regex> = LazyLock::new(|| {
 pub fn run(job: &mut CheckJob<'_, '_>, own: &OwnTask) -> Result<Vec<Outcome>> {
     // A task stops at its first failure, which may be in a file that was not asked about. biome also reads our records.
     let may_fail_elsewhere = job.is_narrowed || own.calls_program("biome");
-    let apart =
-        || own.task.steps().filter(|_| may_fail_elsewhere && own.has_several_commands()).map(|steps| steps.list);
+    let apart = || {
+        own.task
+            .steps()
+            .filter(|_| (may_fail_elsewhere && own.has_several_commands()) || own.changes_folder())
+            .map(|steps| steps.list)
+    };
     let Some(steps) = own.stand_in.clone().or_else(apart) else {
         job.reach = own.reach();
+        job.paths_are_uncertain = own.changes_folder() || !own.is_understood();
         judge(job, spawn_whole(job, &own.task)?, job.job.dir, false)?;
         let outcome = &mut job.outcome;
         if outcome.has_errors_elsewhere() && !outcome.has_failed && own.has_several_commands() {
@@ -96,7 +103,9 @@ struct TaskReader<'a> {
 
 impl Reader for TaskReader<'_> {
     fn line(&mut self, line: &str, found: &mut Vec<Finding>) -> Logged {
-        if self.missing.is_none() && (MISSING.is_match(line) || DID_NOTHING.is_match(line)) {
+        // make shows a command before it runs it.
+        let is_command = line.contains("echo ");
+        if self.missing.is_none() && !is_command && (MISSING.is_match(line) || DID_NOTHING.is_match(line)) {
             self.missing = Some(line.to_owned());
         }
         self.has_crashed = self.has_crashed || CRASHED.is_match(line);
@@ -119,7 +128,7 @@ fn judge(job: &mut CheckJob<'_, '_>, spawn: Spawn, dir: &Path, findings_fail: bo
     let errors = outcome.counts.errors + outcome.elsewhere.errors;
     if let Some(line) = reader.missing {
         let line = curbs::output::words::clip(&curbs::output::sanitize(&line), 200);
-        outcome.problem = Some(format!("{} did not run its checks ({line})", outcome.label));
+        outcome.problem = Some(format!("{} may not have run its checks ({line})", outcome.label));
     } else if reader.has_crashed || status.code().is_none_or(|code| code >= 126) {
         job.no_result(&if status.success() { "crashed, and hid that".into() } else { describe(status) }, &finish);
     } else if status.success() && !(findings_fail && errors > 0) {

@@ -31,6 +31,8 @@ static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
 });
 static MAKE_ENTERS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^g?make\[\d+\]: (?:Entering|(?<out>Leaving)) directory .(?<dir>.*).$"));
+/// npm announces each package of a workspace before it runs its script.
+static NPM_BANNER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^> (?<name>@?[^\s@]+)@\S+ \S+$"));
 /// rustc and ruff give the message first, and the place after an arrow.
 static ARROW: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*--> (?<file>.+?):(?<line>\d+):\d+$"));
 static HEADING: LazyLock<Regex> = LazyLock::new(|| {
@@ -71,10 +73,10 @@ enum Within {
 
 pub struct Reader<'a> {
     files: &'a Files,
-    /// Where the program started, and then the folders that make has entered.
+    /// Where the program started, and then the folders that make or npm has entered.
     dirs: Vec<PathBuf>,
-    /// The package whose output this line is.
-    package: PathBuf,
+    /// The package whose output this line is, and its folder.
+    package: (String, Option<PathBuf>),
     within: Within,
     /// The last finding, whose explanation may go on.
     open: Option<Finding>,
@@ -102,7 +104,7 @@ impl<'a> Reader<'a> {
 
     /// The full path of a file that a line names, or the path as written if several files may be meant.
     fn locate(&self, written: &str) -> Option<String> {
-        let path = self.files.locate(&self.dirs.last()?.join(&self.package), written)?;
+        let path = self.files.locate(self.package.1.as_ref().or(self.dirs.last())?, written)?;
         let full = self.files.root.join(&path);
         Some(if full.exists() { full } else { path }.to_string_lossy().into_owned())
     }
@@ -194,7 +196,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn follow_make(&mut self, line: &str) {
+    fn follow_folder(&mut self, line: &str) {
+        if let Some(dir) = NPM_BANNER.captures(line).and_then(|found| self.files.package_dir(group(&found, "name"))) {
+            self.dirs.truncate(1);
+            self.dirs.push(dir);
+        }
         match MAKE_ENTERS.captures(line) {
             Some(found) if found.name("out").is_none() => self.dirs.push(group(&found, "dir").into()),
             Some(_) if self.dirs.len() > 1 => drop(self.dirs.pop()),
@@ -203,7 +209,7 @@ impl<'a> Reader<'a> {
     }
 
     fn read(&mut self, line: &str, found: &mut Vec<Finding>) {
-        self.follow_make(line);
+        self.follow_folder(line);
         let on_one_line = || {
             one_line::parse(line).and_then(|it| match it.file.as_str() {
                 "" => Some(it),
@@ -243,7 +249,10 @@ impl crate::job::Reader for Reader<'_> {
         let line = clean(line);
         let prefix = PREFIX.captures(&line);
         let package = prefix.as_ref().map_or("", |prefix| group(prefix, "package"));
-        self.package = if self.dirs[0].join(package).is_dir() { package.into() } else { PathBuf::new() };
+        if package != self.package.0 {
+            let by_folder = Some(self.dirs[0].join(package)).filter(|dir| dir.is_dir() && !package.is_empty());
+            self.package = (package.into(), by_folder.or_else(|| self.files.package_dir(package)));
+        }
         let line = line[prefix.as_ref().map_or(0, |prefix| prefix[0].len())..].trim_end();
         self.read(line, found);
         line.clone_into(&mut self.previous);

@@ -30,6 +30,7 @@ fn a_task_whose_program_is_missing_or_crashed_is_an_error() {
         "no-such-linter .",
         "no-such-linter . || true",
         "echo 'cart.py:1: bad'; no-such-linter",
+        "echo 'flake8 is not installed, skipping'",
         "echo 'Traceback (most recent call last):'; exit 1",
     ] {
         with_makefile(&format!("lint:\n\t@{recipe}\n")).run("quiet-lint").expect(4).has("ERROR make lint");
@@ -68,7 +69,7 @@ fn a_task_that_edits_or_tests_runs_without_that() {
 fn an_edit_that_a_script_hides_is_named_and_leaves_no_receipt() {
     let sandbox = with_makefile("lint:\n\t@sh lint.sh\n");
     sandbox.write("lint.sh", "echo 'x = 1' >> cart.py");
-    sandbox.run("quiet-lint").expect(0).has("changed while the checks ran").has("cart.py");
+    sandbox.run("quiet-lint").expect(4).has("changed while the checks ran").has("cart.py");
     sandbox.run("quiet-lint check").expect(1);
 }
 
@@ -92,4 +93,59 @@ fn a_path_is_found_from_wherever_the_task_went() {
         .expect(1)
         .has("\nweb/src/a.ts:1: error TS2304: one\n")
         .has("\napi/src/b.ts:2: error: two\n");
+}
+
+#[test]
+fn a_fix_that_a_variable_a_script_or_a_config_asks_for_is_not_made() {
+    for (makefile, file, text) in [
+        ("FLAGS ?= --fix\nlint:\n\truff check $(FLAGS) .\n", "ruff.toml", ""),
+        ("lint:\n\tsh lint.sh\n", "lint.sh", "ruff check --fix .\n"),
+        ("lint:\n\truff check .\n", "ruff.toml", "fix = true\n"),
+    ] {
+        let sandbox = with_makefile(makefile);
+        sandbox.write(file, text);
+        sandbox.write("cart.py", UNUSED);
+        assert_ne!(sandbox.run("quiet-lint").code, 0);
+        let calls = sandbox.read("../calls");
+        assert!(!calls.contains(" --fix") && (calls.contains("--no-fix") || text.is_empty()), "{calls}");
+    }
+}
+
+#[test]
+fn a_check_task_that_may_be_anything_does_not_hide_the_checkers() {
+    let sandbox = with_makefile("check: test\ntest:\n\tsh run-tests.sh\n");
+    assert_eq!(sandbox.run("quiet-lint --list").stdout, "would run 1 check\nruff\n");
+    sandbox.write("Makefile", "check:\n\tsh all.sh\n");
+    sandbox.write("mypy.ini", "");
+    sandbox.run("quiet-lint --list").has("not run: ruff, unless make check calls it\nmake check\nmypy\n");
+}
+
+#[test]
+fn a_file_is_not_taken_for_its_namesake_in_another_folder() {
+    let sandbox = with_makefile("lint:\n\tcd api && checker\n");
+    sandbox.write("api/cart.py", "");
+    sandbox.write("api/package.json", r#"{"name":"@shop/api"}"#);
+    sandbox.stub("checker", "echo 'cart.py:1: bad'; exit 1");
+    sandbox.run("quiet-lint").expect(1).has("\napi/cart.py:1");
+    sandbox.write("Makefile", "lint:\n\t@echo '> @shop/api@1.0.0 lint'; checker\n");
+    sandbox.run("quiet-lint").expect(1).has("\napi/cart.py:1");
+    sandbox.write("Makefile", "lint:\n\t@(cd api; checker)\n");
+    sandbox.run("quiet-lint api/cart.py").expect(1);
+}
+
+#[test]
+fn a_type_check_of_one_package_does_not_stand_for_another() {
+    let sandbox = Sandbox::repository();
+    sandbox.write("package.json", r#"{"workspaces":["*"],"scripts":{"typecheck":"tsc --noEmit -p web"}}"#);
+    sandbox.sh("mkdir web api; touch web/tsconfig.json api/tsconfig.json");
+    assert_eq!(sandbox.run("quiet-lint --list").stdout, "would run 2 checks\nnpm run typecheck\ntsc in api\n");
+}
+
+#[test]
+fn a_formatter_that_fails_a_task_in_silence_is_asked_for_the_files() {
+    let sandbox = with_makefile("lint:\n\t@test -z \"$$(gofmt -l .)\"\n");
+    sandbox.sh("touch go.mod cart.go");
+    sandbox.stub("go", "");
+    sandbox.stub("gofmt", r"printf 'diff cart.go.orig cart.go\n@@ -3,2 +3,2 @@\n-a\n+b\n'");
+    sandbox.run("quiet-lint").expect(1).has("cart.go:3: error format");
 }

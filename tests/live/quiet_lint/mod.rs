@@ -79,6 +79,9 @@ fn a_warning_fails_where_the_projects_ci_denies_it() {
     project.run("").expect(0).has("with 1 warning").has("src/lib.rs:1");
     project.sandbox.write(".github/workflows/ci.yml", "steps:\n  - run: cargo clippy -- -D warnings\n");
     project.run("").expect(1).has("FAIL 1 warning");
+    project.sandbox.write("src/lib.rs", "pub fn price() -> u8 {\n    7\n}\n");
+    project.sandbox.write(".github/workflows/ci.yml", "steps:\n  - run: cargo clippy -- -D clippy::pedantic\n");
+    project.run("").expect(1).has("clippy::must_use_candidate");
 }
 
 #[test]
