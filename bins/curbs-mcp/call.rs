@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use curbs::job::describe;
 use curbs::output::sanitize;
-use curbs::process::{Ending, Spawn};
+use curbs::process::{Ending, Spawn, StopSignals};
 use curbs::{Error, Exit, invocation};
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject};
 use serde::Deserialize;
@@ -57,13 +57,12 @@ fn run(name: &str, input: JsonObject, is_cancelled: &Arc<AtomicBool>) -> Result<
         total += chunk.len();
         ControlFlow::Continue(())
     })?;
-    let Ending::Exited(status) = ending else {
-        if !is_cancelled.load(Ordering::Relaxed) {
-            // The server was told to stop, and held that back until the command had ended.
-            signal_hook::low_level::raise(signal_hook::consts::SIGTERM)?;
-        }
-        bail!("{name} was interrupted");
-    };
+    // A signal to stop is held back while any command runs, so the last call to end passes it on.
+    let must_stop = StopSignals::catch()?.have_come();
+    if must_stop {
+        signal_hook::low_level::raise(signal_hook::consts::SIGTERM)?;
+    }
+    let Ending::Exited(status) = ending else { bail!("{name} was interrupted") };
     let mut text = within_limit(&printed, total);
     if !status.success() || text.is_empty() {
         text += &format!("[{name} {}]\n", describe(status));

@@ -62,7 +62,7 @@ fn ensure_lasting_install() -> Result<()> {
     let folders: Vec<_> = running.iter().map(|name| name.to_string_lossy()).collect();
     let has = |is_it: fn(&str) -> bool| folders.iter().any(|name| is_it(name));
     let follows = |outer: &str, inner: &str| folders.windows(2).any(|pair| pair[0] == outer && pair[1] == inner);
-    let launcher = if has(|name| name.starts_with("archive-v") || name.starts_with("environments-v")) {
+    let launcher = if has(is_uv_cache) {
         "uvx"
     } else if has(|name| name == "_npx" || name.starts_with("bunx-")) || follows("pnpm", "dlx") {
         "npx"
@@ -75,6 +75,12 @@ fn ensure_lasting_install() -> Result<()> {
     bail!(
         Error::refused(message).hint("install curbs for good, with `uv tool install` or `pipx install`, and run that")
     )
+}
+
+/// uv's cache can be anywhere, and its parts have names such as `archive-v0`.
+fn is_uv_cache(folder: &str) -> bool {
+    let version = folder.strip_prefix("archive-v").or(folder.strip_prefix("environments-v"));
+    version.is_some_and(|version| version.parse::<u8>().is_ok())
 }
 
 /// Whether a file can be read, and has `mark` in it.

@@ -168,3 +168,23 @@ fn explain_says_whether_a_command_prompts() {
     sandbox.run("curbs init --yes --unattended").expect(0);
     assert_eq!([prompts("make lint"), prompts("rm -f a")], [[false; 2], [false, true]]);
 }
+
+#[test]
+fn where_codex_lets_no_command_out_the_redirect_names_the_tool() {
+    let sandbox = unattended();
+    let lines = |flags: &str| {
+        sandbox.run(&format!("curbs init --yes --agent codex {flags}")).expect(0);
+        let mut call = event(&sandbox, "Bash", json!({ "command": "git commit -am x && git push -u origin HEAD" }));
+        call["turn_id"] = "turn".into();
+        sandbox.command("curbs hook pre-tool").stdin(call.to_string()).run().expect(0)
+    };
+    lines("--mcp").has("safe-push -u origin HEAD").lacks("MCP");
+    lines("--deny-reads")
+        .has("git commit -am x")
+        .has(r#"safe_push of the curbs MCP server with {\"args\":[\"-u\",\"origin\",\"HEAD\"]}"#);
+    let config = sandbox.read("../.codex/config.toml");
+    sandbox.write("../.codex/config.toml", format!("mcp_servers.curbs.disabled_tools = ['safe-push']\n{config}"));
+    assert_eq!(lines("").stdout, "", "a tool that the user switched off is not offered");
+    sandbox.write("../.codex/config.toml", config);
+    assert_eq!(lines("--no-mcp").stdout, "");
+}

@@ -27,7 +27,7 @@ echo 'version: "1"' > ~/.config/gh/config.yml
 "#;
 
 /// A clone with a red test, on a working branch. ssh reaches a real git server in the home.
-fn project() -> Sandbox {
+pub fn project() -> Sandbox {
     let sandbox = Sandbox::repository();
     sandbox.write("cart.py", "def total(prices):\n    return max(prices)\n");
     sandbox.write("test_cart.py", TEST);

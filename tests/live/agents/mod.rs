@@ -5,6 +5,7 @@ pub mod client;
 mod day;
 mod denies;
 mod hooks;
+mod mcp;
 
 use client::{Client, STUB, Session};
 

@@ -83,7 +83,7 @@ impl Installing for Codex {
         Ok(Options {
             deny_reads: !paths["glob_scan_max_depth"].is_null(),
             unattended: paths[sandbox::IN_PROJECT][".git"] == "write",
-            mcp: setup::mcp::is_our_program(&config["mcp_servers"][setup::mcp::SERVER]["command"]),
+            mcp: server::is_on(&config[setup::mcp::TABLE][setup::mcp::SERVER]),
             ..Options::default()
         })
     }

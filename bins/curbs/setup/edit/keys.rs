@@ -9,6 +9,7 @@ use toml::{Table, Value};
 
 use super::lines::Lines;
 use super::text::parse;
+use crate::setup::mcp::{SERVER, TABLE};
 
 /// Ends each line that curbs adds.
 pub const ADDED: &str = "# added by curbs init";
@@ -100,6 +101,18 @@ pub fn remove(text: &str, chosen: impl Fn(&str) -> bool) -> String {
         }
     }
     text.text()
+}
+
+/// `after`, with our MCP server switched off if taking it out of `before` left keys of the user's in its table.
+/// A server with no command would void the whole file.
+pub fn keep_server_valid(before: &str, after: String) -> Result<String> {
+    let server_in = |text: &str| values(text).ok()?.get(TABLE)?.get(SERVER).cloned();
+    let is_orphan = server_in(&after).is_some_and(|left| left.get("command").or(left.get("url")).is_none());
+    let command = server_in(before).and_then(|server| server.get("command").cloned());
+    let Some(command) = command.filter(|_| is_orphan) else { return Ok(after) };
+    let key = |name: &str, value: Value| Key::new(&[TABLE, SERVER, name], value, IfSet::Replace);
+    let valid = add(&after, &[key("command", command), key("enabled", false.into())])?;
+    Ok(if values(&valid)? == values(before)? { before.into() } else { valid })
 }
 
 fn is_added(line: &str) -> bool {

@@ -54,7 +54,7 @@ impl Edits {
                 // Version 1 wrote its keys with no comment, so only the record knows them.
                 self.splices
                     .undo(&mut text, |ours| wanted.iter().filter_map(Key::line).all(|line| line != ours.trim_end()));
-                text = keys::set_only(&text, wanted)?;
+                text = keys::keep_server_valid(&text, keys::set_only(&text, wanted)?)?;
             }
             Wanted::Policy { orgs, added, removed } => {
                 orgs.iter().try_for_each(|org| self.splices.add_org(&mut text, org))?;
@@ -70,7 +70,8 @@ impl Edits {
         if self.json != json::Added::default() {
             self.json.update(&mut text, &[], &[])?;
         }
-        text = lines::with_block(&keys::remove(&text, |_| true), None);
+        text = keys::keep_server_valid(&text, keys::remove(&text, |_| true))?;
+        text = lines::with_block(&text, None);
         self.splices.undo(&mut text, |_| true);
         Ok(Some(text).filter(|text| !(self.created && text.is_empty())))
     }

@@ -33,7 +33,8 @@ def run(program: str, session: Session) -> None:
 
     state = HOME / ".claude/.claude.json"
     state.parent.mkdir(exist_ok=True)
-    state.write_text(json.dumps({"projects": {str(PROJECT): {"hasTrustDialogAccepted": True}}}))
+    written = json.loads(state.read_text()) if state.exists() else {}
+    state.write_text(json.dumps(written | {"projects": {str(PROJECT): {"hasTrustDialogAccepted": True}}}))
     mode = "bypassPermissions" if session.unrestricted else "default"
     argv = [program, *PIPED, "--permission-prompt-tool=stdio", f"--permission-mode={mode}"]
     client = Client(argv, OFFLINE | {"ANTHROPIC_BASE_URL": serve(reply)})

@@ -33,8 +33,12 @@ class Codex:
             return []
         self.session.saw(request)
         for item in request["input"]:
-            if self.current and item.get("call_id") == self.current.id and "output" in item:
+            if not self.current or item.get("call_id") != self.current.id:
+                continue
+            if "output" in item:
                 _record(self.current, item["output"])
+            elif "tools" in item:
+                self.current.verdict, self.current.output = "ran", json.dumps(item["tools"])
         self.current = next(self.pending, None)
         self.session.stops += self.current is None
         return [
@@ -69,6 +73,9 @@ class Codex:
             if message.get("method", "").endswith("/requestApproval") and self.current:
                 self.current.verdict = "asked"
                 self.client.send({"id": message["id"], "result": {"decision": "decline"}})
+            elif message.get("method") == "mcpServer/elicitation/request" and self.current:
+                self.current.verdict = "asked"
+                self.client.send({"id": message["id"], "result": {"action": "decline"}})
             elif message.get("method") == "turn/completed":
                 return
 
@@ -93,10 +100,16 @@ def _item(call: Call | None) -> Json:
         return {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "done"}]}
     if call.tool == "apply_patch":
         return {"type": "custom_tool_call", "name": call.tool, "call_id": call.id, "input": call.input["patch"]}
+    if call.tool == "tool_search":
+        return {"type": "tool_search_call", "execution": "client", "call_id": call.id, "arguments": call.input}
     name, arguments = call.tool, call.input
     if call.tool == "Bash":
         name, arguments = "exec_command", {"cmd": call.input["command"], "yield_time_ms": 30_000}
-    return {"type": "function_call", "name": name, "call_id": call.id, "arguments": json.dumps(arguments)}
+    item = {"type": "function_call", "name": name, "call_id": call.id, "arguments": json.dumps(arguments)}
+    if name.startswith("mcp__"):
+        # Codex shows its model each server as a namespace.
+        item["namespace"], _, item["name"] = name.replace("-", "_").rpartition("__")
+    return item
 
 
 def _record(call: Call, output: str | list[Json]) -> None:
@@ -105,5 +118,7 @@ def _record(call: Call, output: str | list[Json]) -> None:
         return  # It asked, or its sandbox could not start.
     if "Original token count" in call.output or "Success. Updated" in call.output:
         call.verdict, call.output = "ran", call.output.split("Output:\n", 1)[-1]
+    elif call.tool.startswith("mcp__") and call.output.startswith("Wall time"):
+        call.verdict = "ran"
     elif "rejected" in call.output.lower() or "blocked by PreToolUse" in call.output:
         call.verdict = "denied"

@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+need_python mcp==2.4.1
