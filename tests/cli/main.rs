@@ -14,6 +14,8 @@ mod fetch_ci;
 mod guard;
 mod layers;
 mod manual;
+mod mcp;
+mod quiet_lint;
 mod quiet_test;
 mod recipes;
 mod redaction;

@@ -7,6 +7,7 @@ mod support;
 mod agents;
 mod audit;
 mod fetch_ci;
+mod quiet_lint;
 mod quiet_test;
 #[cfg(feature = "aws")]
 mod safe_aws;
