@@ -38,3 +38,8 @@ def run(bench: Bench) -> None:
         ours, theirs = bench.compare(case, hooks, runs=21 if case in USUAL else 7).values()
         if case in USUAL:
             bench.target(f"{case}: times as fast as cc-safety-net", theirs.wall_ms / ours.wall_ms, 50, "x", True)
+    # What it costs to start any program here bounds the ratios above.
+    starts = {"an empty program": Call(["true"], project), "cc-safety-net": hooks["cc-safety-net"]}
+    event.write_text(json.dumps({"cwd": str(project)} | call | {"tool_input": {"command": "ls"}}))
+    empty, theirs = bench.compare("starting a program", starts).values()
+    bench.figure("An empty program: times as fast as cc-safety-net", f"{theirs.wall_ms / empty.wall_ms:.0f} x")
