@@ -47,7 +47,7 @@ fn judge(event: &Event, checks: StopChecks) -> Result<Verdict> {
         }
     }
     if checks.lint {
-        let coverage = lint::coverage(&policy, &repo)?;
+        let coverage = lint::coverage(&policy.counting_markdown(), &repo)?;
         if !coverage.covered {
             verdict.block(&coverage);
         }

@@ -49,7 +49,12 @@ impl Fixes {
         let mut checks: Vec<_> = plan.checks.iter().filter(has_outcome).chain(&plan.run_by_tasks).collect();
         checks.sort_by_key(|check| check.definition().role == Role::Format);
         for check in checks {
-            let is_own = |path: &&Path| path.starts_with(&check.dir) && check.definition().reads(&plan.files, path);
+            // A newer version of a checker may read kinds of file that we do not know of.
+            let findings = outcomes.iter().filter(|outcome| outcome.label == check.label()).flat_map(|it| &it.findings);
+            let faulted: BTreeSet<_> = findings.map(|finding| Path::new(&finding.file)).collect();
+            let is_own = |path: &&Path| {
+                path.starts_with(&check.dir) && (faulted.contains(path) || check.definition().reads(&plan.files, path))
+            };
             let own: Vec<_> = files.iter().copied().filter(is_own).collect();
             let Some(fixer) = check.definition().fix.filter(|_| !own.is_empty()) else { continue };
             let is_its_own = |outcome: &&&Outcome| outcome.label == check.label();
@@ -97,7 +102,7 @@ impl Fixes {
         }
     }
 
-    /// The files that differ now. `seen_by_git` leaves out those that need no test, and is empty outside a repository.
+    /// The files that differ now. `seen_by_git` leaves out those that policy exempts, and is empty outside a repository.
     pub fn changed_files(&self, plan: &Plan, seen_by_git: Vec<&Path>) -> Vec<String> {
         let differing = self.before.iter().filter(|(path, before)| contents_digest(plan, path) != **before);
         let paths: BTreeSet<_> = differing.map(|(path, _)| path.as_path()).chain(seen_by_git).collect();

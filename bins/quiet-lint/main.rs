@@ -47,7 +47,7 @@ fn answer() -> Result<Exit> {
     let alone = cli.command.is_none() || cli.run == Options::default();
     ensure!(alone, Error::usage("`show` and `check` run no checks, and take none of a run's options"));
     cli.run.check_names()?;
-    let policy = Policy::load(cli.dir.dir.as_deref())?;
+    let policy = Policy::load(cli.dir.dir.as_deref())?.counting_markdown();
     let output = Output::new(cli.output, DEFAULT_BUDGET);
     let own_command = cli.dir.follow_up("quiet-lint");
     match cli.command {

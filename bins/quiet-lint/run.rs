@@ -75,8 +75,11 @@ fn fix_command(plan: &Plan, report: &Report) -> Option<String> {
     let arguments = curbs::invocation::arguments().iter().map(|word| word.to_string_lossy().into_owned());
     let words = ["quiet-lint".to_owned()].into_iter().chain(arguments).chain(["--fix".into()]);
     let mut errors = report.findings.iter().filter(|finding| finding.severity == Severity::Error);
-    (has_fixer && report.errors > 0 && errors.all(|finding| finding.rule == "format"))
-        .then(|| curbs::output::words::command(words))
+    (has_fixer
+        && report.verdict == Verdict::Fail
+        && report.errors > 0
+        && errors.all(|finding| finding.rule == "format"))
+    .then(|| curbs::output::words::command(words))
 }
 
 impl Run<'_> {

@@ -12,7 +12,7 @@ use crate::{Error, files};
 const MAX_SIZE: u64 = 1 << 20;
 
 pub(super) fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
-    load(path).map_err(|error| refusal(&error, "mend the file; nothing runs under a policy that does not load"))
+    load(path).map_err(|error| refusal(&error, "fix the file; nothing runs under a policy that does not load"))
 }
 
 pub(super) fn read_project(project: &Project) -> Result<ProjectLayer> {
@@ -25,7 +25,7 @@ pub(super) fn read_project(project: &Project) -> Result<ProjectLayer> {
         anyhow::ensure!(inside, "{} is a link to a file outside the project", path.display());
         load(&path)
     };
-    let hint = "mend the file; a project's policy can only tighten, and other keys belong in the user's policy.toml";
+    let hint = "fix the file; a project's policy can only tighten, and other keys belong in the user's policy.toml";
     load_inside().map_err(|error| refusal(&error, hint))
 }
 

@@ -213,6 +213,10 @@ impl fmt::Display for Word {
     }
 }
 
+pub(crate) fn is_markdown(path: &Path) -> bool {
+    path.extension().is_some_and(|end| end.eq_ignore_ascii_case("md") || end == "markdown")
+}
+
 /// The refusal of an argument that is meant for the runner itself.
 pub fn passthrough(argument: &str) -> Error {
     Error::refused(format!("`{argument}`: quiet-test passes nothing through to the runner"))
@@ -242,7 +246,7 @@ impl Policy {
             let relative = suite.dir.components().all(|part| part != Component::RootDir);
             let message =
                 format!("{PROJECT_FILE}: `tests.suites`: {} is no folder of the project", suite.dir.display());
-            ensure!(relative && dir.starts_with(root) && dir.is_dir(), Error::refused(message).hint("mend the file"));
+            ensure!(relative && dir.starts_with(root) && dir.is_dir(), Error::refused(message).hint("fix the file"));
             Ok((suite.runner.0, dir))
         };
         self.local.tests.suites.iter().map(locate).collect()
@@ -277,13 +281,21 @@ impl Policy {
         !injects || self.user.tests.keep_env.iter().any(|kept| kept == name)
     }
 
+    /// The same policy, less the built-in exemption of Markdown. The user's own exemptions stay.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn counting_markdown(mut self) -> Self {
+        self.user.tests.exempt.get_or_insert_default();
+        self
+    }
+
     /// Tells whether a change to a path, given from the project's root, needs a test run.
     pub fn needs_test(&self) -> impl Fn(&Path) -> bool + use<> {
         let patterns = self.user.tests.exempt.as_ref();
         let exempt: Option<Vec<_>> = patterns.map(|all| all.iter().map(|one| one.0.compile_matcher()).collect());
         move |path| match &exempt {
             Some(exempt) => !path.ancestors().any(|path| exempt.iter().any(|pattern| pattern.is_match(path))),
-            None => !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("md") || end == "markdown"),
+            None => !is_markdown(path),
         }
     }
 }

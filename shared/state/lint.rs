@@ -1,15 +1,17 @@
 //! Whether the changes in a working tree have had a full pass of quiet-lint.
 //!
-//! Its record and receipts have the form of the tests', in a folder of their own.
+//! Its record and receipts have the form of the tests', in a folder of their own. Formatters read
+//! Markdown, so the policy given here is one [`counting_markdown`](Policy::counting_markdown).
 
 use anyhow::Result;
 use serde::Serialize;
 
-use super::tests::{Receipts, Record, Tree, fork_point, whole_project_command};
+use super::tests::{Last, Receipts, Record, Tree, fork_point, last_in, whole_project_command};
 use crate::Exit;
 use crate::git::{Repo, quoted};
 use crate::output::{Colour, Page, Report, Store, words};
 use crate::policy::Policy;
+use crate::policy::tests::is_markdown;
 
 /// The folder under `.curbs/`.
 pub const AREA: &str = "lint";
@@ -34,8 +36,9 @@ pub fn coverage(policy: &Policy, repo: &Repo) -> Result<Coverage> {
         return covered("a full lint pass covers this working tree");
     }
     let base = repo.head()?.map(|head| fork_point(repo, &head, receipts.anchor.as_deref())).transpose()?;
-    let changed: Vec<_> = tree.changes(&Tree::committed(repo, policy, base.as_deref())?).map(quoted).collect();
-    if changed.is_empty() {
+    let committed = Tree::committed(repo, policy, base.as_deref())?;
+    let changed: Vec<_> = tree.changes(&committed).map(quoted).collect();
+    if tree.changes(&committed).all(is_markdown) {
         return covered("nothing that needs a check has changed");
     }
     let reason = match store.and_then(|store| Record::load(&store).ok().flatten()) {
@@ -49,6 +52,11 @@ pub fn coverage(policy: &Policy, repo: &Repo) -> Result<Coverage> {
     };
     let next = format!("run `{}`, and fix what it finds", whole_project_command(policy, "quiet-lint"));
     Ok(Coverage { covered: false, reason, changed, next: Some(next) })
+}
+
+/// The last run in this project.
+pub fn last(policy: &Policy) -> Result<Option<Last>> {
+    last_in(policy, AREA)
 }
 
 /// The commit at which the work in hand began. `None` before the first commit.

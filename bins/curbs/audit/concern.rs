@@ -81,7 +81,7 @@ impl Kind {
                 ("prompts are bypassed", "Remove the setting, and keep such modes for a disposable machine.")
             }
             Self::FileDropped => {
-                ("a whole file is dropped", "Mend the file, then read the allows that come back with it.")
+                ("a whole file is dropped", "Fix the file, then read the allows that come back with it.")
             }
             Self::RunsAnything => (
                 "an allow amounts to \"run anything\"",

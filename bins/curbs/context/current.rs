@@ -1,13 +1,15 @@
-//! The part of the brief that changes: the working tree, and the last test and CI verdicts.
+//! The part of the brief that changes: the working tree, and the last test, lint and CI verdicts.
 
 use std::time::Duration;
 
 use anyhow::Result;
 use curbs::cli::DirFlag;
 use curbs::git::{Repo, Status};
+use curbs::output::Store;
 use curbs::output::words::{self, one_line};
 use curbs::policy::Policy;
 use curbs::state::ci::{self, Fetched};
+use curbs::state::lint;
 use curbs::state::tests::{self, Last};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -49,6 +51,7 @@ impl<T> Fact<Option<T>> {
 pub struct Current {
     git: Fact<Option<Status>>,
     tests: Fact<Option<Last>>,
+    lint: Fact<Option<Last>>,
     ci: Fact<Option<Ci>>,
 }
 
@@ -66,7 +69,11 @@ impl Current {
         let head = git.value().and_then(|status| status.commit.as_ref());
         let compare = |fetched: Fetched| Ci { at_head: head.map(|head| *head == fetched.commit), fetched };
         let ci = ci::last(policy.project()).map(|fetched| fetched.map(compare)).into();
-        Self { git, tests: tests::last(policy).into(), ci }
+        let lint = Store::open(policy.project(), lint::AREA).and_then(|store| match store {
+            Some(_) => lint::last(&Policy::load_at(policy.project().dir())?.counting_markdown()),
+            None => Ok(None),
+        });
+        Self { git, tests: tests::last(policy).into(), lint: lint.into(), ci }
     }
 
     /// The records under `.curbs/` can be edited, so nothing in them may start a line.
@@ -77,14 +84,10 @@ impl Current {
             lines.push(format!("uncommitted: {}", changes(status, dir)));
             lines.extend(status.caveats.iter().map(|caveat| format!("({})", one_line(caveat, WIDTH))));
         }
-        lines.push(self.tests.line("tests", &dir.follow_up("not run; quiet-test"), |last| {
-            let verdict = format!("{}, {} ago", one_line(&last.line, WIDTH), age(last.finished));
-            match last.changed {
-                Some(false) => format!("{verdict}; the tested files are the same"),
-                Some(true) => format!("stale, the tree has changed since: {verdict}"),
-                None => format!("may be stale, with no repository to tell: {verdict}"),
-            }
-        }));
+        lines.push(self.tests.line("tests", &dir.follow_up("not run; quiet-test"), |last| describe(last, "tested")));
+        if !matches!(self.lint, Fact::Known(None)) {
+            lines.push(self.lint.line("lint", "", |last| describe(last, "checked")));
+        }
         lines.push(self.ci.line("CI", &dir.follow_up("not fetched; fetch-ci"), |ci| {
             let verdict =
                 format!("{}, fetched {} ago", one_line(&ci.fetched.verdict, WIDTH), age(ci.fetched.fetched_at));
@@ -105,6 +108,15 @@ impl Current {
             .into_iter()
             .chain(ci_logs.map(|count| format!("{}: fetch-ci log", words::count(count, "CI log"))))
             .collect()
+    }
+}
+
+fn describe(last: &Last, verb: &str) -> String {
+    let verdict = format!("{}, {} ago", one_line(&last.line, WIDTH), age(last.finished));
+    match last.changed {
+        Some(false) => format!("{verdict}; the {verb} files are the same"),
+        Some(true) => format!("stale, the tree has changed since: {verdict}"),
+        None => format!("may be stale, with no repository to tell: {verdict}"),
     }
 }
 

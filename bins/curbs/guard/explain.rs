@@ -81,7 +81,7 @@ pub fn explain(request: Explain) -> Result<Exit> {
     // Text that the guard cannot parse is not safe to parse again.
     let steps = shell::steps(&request.command, policy.project().dir()).ok();
     let (root, mut agents, mut redirect) = (policy.project().root(), BTreeMap::new(), None);
-    let mut prompts = BTreeMap::new();
+    let (mut prompts, mut is_confined) = (BTreeMap::new(), false);
     for agent in Agent::ALL {
         let adapter = adapter(agent);
         let mut hook = if verdict == Answer::Ask && !adapter.can_ask() { Answer::Deny } else { verdict };
@@ -100,7 +100,9 @@ pub fn explain(request: Explain) -> Result<Exit> {
             Answer::Ask => Some(true),
             Answer::Pass => {
                 let rules = adapter.rules_in_force(root).ok().filter(|_| steps.is_some());
-                rules.map(|rules| rules.outcome(&request.command) == Outcome::Prompts)
+                let outcome = rules.map(|rules| rules.outcome(&request.command));
+                is_confined |= outcome == Some(Outcome::Confined);
+                outcome.map(|outcome| outcome == Outcome::Prompts)
             }
         };
         agents.insert(agent, Layers { hook, static_rule, is_redirected });
@@ -109,7 +111,12 @@ pub fn explain(request: Explain) -> Result<Exit> {
     if redirect.is_some() {
         verdict = Answer::Deny;
     }
-    let Redirect { lines: replacement, notes, .. } = redirect.unwrap_or_default();
+    let Redirect { lines: replacement, mut notes, .. } = redirect.unwrap_or_default();
+    if verdict == Answer::Pass && is_confined && crate::redirect::has_network_command(&request.command) {
+        notes.push(
+            "It needs the network, so it fails in the sandbox. To run it outside, the agent must ask you.".into(),
+        );
+    }
 
     Output::new(request.output, DEFAULT_BUDGET).print(&Explanation {
         verdict,

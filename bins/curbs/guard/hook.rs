@@ -142,7 +142,7 @@ fn answer(verdict: Verdict, can_ask: bool) -> Result<Exit> {
         )),
         Verdict::Unchecked { cause } => hook::deny(&format!(
             "curbs denies this command, which it cannot check: {}.\n\
-             Instead: mend that, or use shorter and simpler commands. The user can run it themselves in a terminal.",
+             Instead: fix that, or use shorter and simpler commands. The user can run it themselves in a terminal.",
             sanitize(&cause)
         )),
     }

@@ -97,7 +97,7 @@ pub fn find(policy: &Policy, agent: Agent, script: &str) -> Option<Redirect> {
     Some(redirect)
 }
 
-fn has_network_command(script: &str) -> bool {
+pub fn has_network_command(script: &str) -> bool {
     Line::parse(script).is_some_and(|line| line.commands.iter().any(|command| calls::needs_network(&command.words)))
         || script::parse(script).is_some_and(|items| items.iter().any(plan::substitutes_network))
 }

@@ -96,6 +96,6 @@ fn is_distinct(scope: Scope, root: &Path) -> Result<bool> {
 /// Why a file cannot be edited.
 fn left_alone(path: &Path, cause: &anyhow::Error) -> anyhow::Error {
     Error::no_answer(format!("{} is left alone: {cause:#}", path.display()))
-        .hint("nothing was changed; mend that file and run this again")
+        .hint("nothing was changed; fix that file and run this again")
         .into()
 }

@@ -76,6 +76,8 @@ impl output::Report for Report {
             page.next_step(format!("next: `{fix}` formats the files"));
         } else if !self.last_words.is_empty() {
             page.next_step(format!("next: `{show}` has the log"));
+        } else if self.problems.iter().any(|problem| problem.ends_with("on PATH")) {
+            page.next_step("next: install it, or ask the user to; `--checker NAME` runs the others, as a partial run");
         }
         let hides_warnings = self.verdict == Verdict::Pass && self.findings.iter().any(|finding| !finding.changed);
         page.line(self.headline() + &if hides_warnings { format!(": `{show}` lists them") } else { String::new() });

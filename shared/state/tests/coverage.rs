@@ -96,9 +96,9 @@ impl Receipt {
         let reason =
             |entry: &Quarantined, fault| format!("the pass rests on the quarantine of {}, which {fault}", entry.test);
         if let Some(entry) = self.excused.iter().find(|entry| entry.has_expired()) {
-            return Ok(Some((reason(entry, "has expired"), "mend the test, then run `quiet-test`".into())));
+            return Ok(Some((reason(entry, "has expired"), "fix the test, then run `quiet-test`".into())));
         }
-        let next = "mend the test and run `quiet-test`, or ask the user to commit the entry";
+        let next = "fix the test and run `quiet-test`, or ask the user to commit the entry";
         let uncommitted = entries_missing_from(repo, head, &self.excused)?;
         Ok(uncommitted.first().map(|entry| (reason(entry, "is not committed"), next.into())))
     }
@@ -130,7 +130,7 @@ fn why_untested(last: Option<Record>, digest: &str) -> String {
 }
 
 fn full_run_hint(policy: &Policy) -> String {
-    format!("run `{}`, and mend what fails", whole_project_command(policy, "quiet-test"))
+    format!("run `{}`, and fix what fails", whole_project_command(policy, "quiet-test"))
 }
 
 /// The call of `program` that covers the whole project, from wherever the reader is.

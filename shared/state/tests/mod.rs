@@ -69,7 +69,11 @@ pub struct Last {
 
 /// The last run in this project. It starts git once, and not at all if there was no run.
 pub fn last(policy: &Policy) -> Result<Option<Last>> {
-    let Some(store) = Store::open(policy.project(), AREA)? else {
+    last_in(policy, AREA)
+}
+
+pub(super) fn last_in(policy: &Policy, area: &str) -> Result<Option<Last>> {
+    let Some(store) = Store::open(policy.project(), area)? else {
         return Ok(None);
     };
     let Some(Record { run, line, finished, partial, tree }) = Record::load(&store)? else {

@@ -188,3 +188,10 @@ fn where_codex_lets_no_command_out_the_redirect_names_the_tool() {
     sandbox.write("../.codex/config.toml", config);
     assert_eq!(lines("--no-mcp").stdout, "");
 }
+
+#[test]
+fn explain_says_that_a_network_command_with_no_redirect_needs_the_user() {
+    let sandbox = unattended();
+    sandbox.run("curbs explain 'gh pr merge 3'").expect(0).has("the agent must ask you");
+    sandbox.run("curbs explain 'git status'").expect(0).lacks("must ask you");
+}

@@ -21,6 +21,19 @@ fn only_a_full_pass_of_this_tree_counts() {
 }
 
 #[test]
+fn an_edit_to_markdown_ends_a_receipt_and_the_brief_says_so() {
+    let sandbox = with_ruff();
+    sandbox.write("README.md", "prose\n");
+    sandbox.run("quiet-lint check").expect(0).has("nothing that needs a check");
+    sandbox.write("cart.py", "x = 1\n");
+    sandbox.run("quiet-lint").expect(0);
+    sandbox.run("curbs brief").expect(0).has("lint: PASS ruff");
+    sandbox.write("README.md", "other prose\n");
+    sandbox.run("quiet-lint check").expect(1);
+    sandbox.run("curbs brief").expect(0).has("lint: stale");
+}
+
+#[test]
 fn a_later_run_with_no_result_withdraws_the_receipt() {
     let sandbox = with_ruff();
     sandbox.write("cart.py", "x = 1\n");

@@ -1,4 +1,4 @@
-//! What `curbs doctor` finds, and the mends that it gives.
+//! What `curbs doctor` finds, and the fixes that it gives.
 
 use curbs::agents::codex;
 
@@ -66,7 +66,7 @@ fn each_fault_is_named() {
         let sandbox = healthy();
         curbs(&sandbox, "doctor").expect(0).has("No problems");
         fault(&sandbox);
-        curbs(&sandbox, "doctor").expect(1).has(finding).has("mend: ");
+        curbs(&sandbox, "doctor").expect(1).has(finding).has("fix: ");
     }
 }
 
@@ -92,7 +92,7 @@ fn init_mends_what_doctor_says_it_does() {
     for (fault, finding) in faults {
         let sandbox = healthy();
         fault(&sandbox);
-        curbs(&sandbox, "doctor").expect(1).has(finding).has("mend: run `curbs init");
+        curbs(&sandbox, "doctor").expect(1).has(finding).has("fix: run `curbs init");
         curbs(&sandbox, "init --yes").expect(0);
         curbs(&sandbox, "doctor").expect(0);
     }

@@ -119,6 +119,7 @@ fn ruff_mypy_and_pyright() {
         .fixes("lint", "shop/cart.py")
         .finds("types", &["shop/cart.py:2: error return-value", "shop/cart.py:2: error reportReturnType"])
         .fixes("format", "shop/cart.py")
+        .fixes("markdown", "README.md")
         .breaks_with("no-such-key");
 }
 

@@ -44,7 +44,7 @@ impl Check {
             Loaded::Dropped(why) => format!("{} does not load, so {effect}: {why}", file.display()),
             Loaded::Unreadable(why) => why,
         };
-        Some(Self::problem("files", message, "mend or remove that file"))
+        Some(Self::problem("files", message, "fix or remove that file"))
     }
 
     /// The problem if `key` has the value `off`, which keeps curbs' hooks from running.

@@ -41,7 +41,7 @@ impl Check {
     }
 
     fn failure(topic: &'static str, error: &anyhow::Error) -> Self {
-        Self::problem(topic, Error::flatten(error).message, "mend that file, and run `curbs doctor` again")
+        Self::problem(topic, Error::flatten(error).message, "fix that file, and run `curbs doctor` again")
     }
 }
 
@@ -55,7 +55,7 @@ pub fn run(request: Doctor) -> Result<Exit> {
     let mut checks = programs::check()?;
     let policy = Policy::load(None).inspect_err(|error| checks.push(Check::failure("policy", error))).ok();
     let failing = policy.iter().flat_map(crate::guard::failing_examples);
-    checks.extend(failing.map(|failure| Check::problem("policy", failure, "mend the rule or its example")));
+    checks.extend(failing.map(|failure| Check::problem("policy", failure, "fix the rule or its example")));
     let mut record =
         Record::load().inspect_err(|error| checks.push(Check::failure("files", error))).unwrap_or_default();
     let place = Policy::built_in_at(curbs::invocation::dir()?)?;
@@ -111,7 +111,7 @@ impl Report for Checks {
     fn render(&self, page: &mut Page) {
         page.line(if self.problems.is_empty() { "No problems".into() } else { count(self.problems.len(), "problem") });
         let line = |check: &Check| match &check.mend {
-            Some(mend) => format!("problem: {}\n   mend: {mend}", check.message),
+            Some(mend) => format!("problem: {}\n   fix: {mend}", check.message),
             None => format!("ok: {}", check.message),
         };
         page.list("checks", self.problems.iter().chain(&self.fine).map(line));
