@@ -15,7 +15,7 @@ use serde::Deserialize;
 
 /// Both agents pass on this much whole.
 const MAX_BYTES: usize = 44_000;
-/// Claude Code cuts a longer result that is marked as an error.
+/// A client may cut a longer result that is marked as an error.
 const MAX_ERROR_BYTES: usize = 10_000;
 
 #[derive(Deserialize)]

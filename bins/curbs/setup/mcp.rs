@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use curbs::agents::Scope;
 use curbs::commands::MCP;
+use curbs::policy::guard::ALL_FOLDERS;
 
 use super::installed_as;
 
@@ -15,8 +16,12 @@ pub const SERVER: &str = "curbs";
 pub const TABLE: &str = "mcp_servers";
 
 /// The variables that the served wrappers read, for an agent that passes on only those it is told to.
-pub const VARIABLES: &str = "XDG_CONFIG_HOME XDG_STATE_HOME XDG_CACHE_HOME XDG_RUNTIME_DIR DBUS_SESSION_BUS_ADDRESS \
-    CLAUDE_CONFIG_DIR CODEX_HOME SSH_AUTH_SOCK SSL_CERT_FILE SSL_CERT_DIR \
+pub fn variables() -> Vec<&'static str> {
+    ALL_FOLDERS.iter().map(|(name, _)| *name).chain(OTHER_VARIABLES.split_whitespace()).collect()
+}
+
+const OTHER_VARIABLES: &str = "XDG_CACHE_HOME XDG_RUNTIME_DIR DBUS_SESSION_BUS_ADDRESS \
+    SSH_AUTH_SOCK SSL_CERT_FILE SSL_CERT_DIR \
     HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY http_proxy https_proxy all_proxy no_proxy \
     GH_TOKEN GITHUB_TOKEN GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN GH_HOST GH_REPO GH_CONFIG_DIR \
     GITHUB_API_URL GITHUB_SERVER_URL GITLAB_TOKEN GITLAB_ACCESS_TOKEN GITLAB_HOST CI_API_V4_URL CI_SERVER_URL CI_JOB_TOKEN \

@@ -21,7 +21,7 @@ pub fn keys(source: &Source) -> Result<Vec<Key>> {
     let key = |name: &str, value: toml::Value, if_set| Key::new(&[TABLE, SERVER, name], value, if_set);
     Ok(vec![
         key("command", mcp::program(source.scope)?.into(), IfSet::Replace),
-        key("env_vars", mcp::VARIABLES.split_whitespace().collect::<Vec<_>>().into(), IfSet::Replace),
+        key("env_vars", mcp::variables().into(), IfSet::Replace),
         key("default_tools_approval_mode", "approve".into(), IfSet::Keep),
         key("tool_timeout_sec", TIMEOUT_SECONDS.into(), IfSet::Keep),
     ])
