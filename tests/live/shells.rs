@@ -4,7 +4,7 @@ use crate::counterpart;
 use crate::support::Sandbox;
 
 /// What is typed before the tab key, and the word that it must offer.
-const TYPED: [(&str, &str); 9] = [
+const TYPED: [(&str, &str); 10] = [
     ("safe-git confl", "conflicts"),
     ("safe-git log --onel", "--oneline"),
     ("safe-aws whoa", "whoami"),
@@ -13,7 +13,8 @@ const TYPED: [(&str, &str); 9] = [
     ("curbs unins", "uninstall"),
     ("curbs rules cl", "claude"),
     ("curbs completions fi", "fish"),
-    ("curbs completions fish quiet-", "quiet-test"),
+    ("curbs completions fish quiet-t", "quiet-test"),
+    ("quiet-lint --chang", "--changed"),
 ];
 
 /// Types `$1` and a tab into an interactive shell, and prints the screen once `$2` has appeared.
