@@ -38,6 +38,9 @@ impl Shell {
                 self.scope.stops_on_error = (self.scope.stops_on_error || is_on("-e", "errexit")) && !is_off('e');
                 self.scope.trusts_variables |= is_on("-u", "nounset");
             }
+            ("shopt" | "setopt" | "unsetopt", _) if operands.iter().any(|option| is_about_hidden_files(option)) => {
+                self.scope.globs_hidden_files = call.name == "setopt" || call.arguments.has("-s");
+            }
             ("test" | "[", _) => words.iter().for_each(|file| self.note_tested(file)),
             ("source" | ".", _) => {
                 self.scope.trusts_variables = true;
@@ -119,6 +122,11 @@ impl Shell {
         };
         Ok(line.unwrap_or(UNKNOWN.into()) + "\n")
     }
+}
+
+/// zsh ignores the case and the underscores in an option's name.
+fn is_about_hidden_files(option: &str) -> bool {
+    ["dotglob", "globdots"].contains(&option.to_lowercase().replace('_', "").as_str())
 }
 
 /// Puts each value in the place of a conversion, and repeats the format while values are left.

@@ -12,6 +12,7 @@ use super::scope::MAX_PATH;
 use super::{Shell, Streams};
 use crate::guard::arguments::Call;
 use crate::guard::losses;
+use crate::guard::places::could_expand_to;
 use crate::guard::step::{Access, UNKNOWN};
 
 /// Options that give a filter its pattern or script, so that its first operand is a file.
@@ -37,6 +38,12 @@ impl Shell {
         };
         if self.scope.place == Place::Container || file == "/dev/null" {
             return Ok(());
+        }
+        if access == Access::Delete
+            && self.scope.globs_hidden_files
+            && let Some(repository) = repository_matched_by(file)
+        {
+            self.touch(words, output, access, &repository)?;
         }
         for path in self.scope.path(file).or_else(anywhere).into_iter().chain(self.scope.path_if_cd_failed(file)) {
             // A script that looks whether a file is there writes it only if it is not.
@@ -104,6 +111,17 @@ impl Shell {
         files.extend(arguments.values(&entry.writes).map(|file| (Access::Overwrite, file.into())));
         files.iter().try_for_each(|(access, file)| self.touch(words, output, *access, file))
     }
+}
+
+/// The `.git` that a glob such as `!(keep)` or `*/` takes, once globs match hidden files.
+fn repository_matched_by(glob: &str) -> Option<String> {
+    let name = last_name(glob);
+    let matches = match name.strip_prefix("!(").and_then(|rest| rest.strip_suffix(')')) {
+        Some(spared) => !spared.split('|').any(|pattern| could_expand_to(pattern, ".git")),
+        None => name != ".git" && could_expand_to(name, ".git"),
+    };
+    let folder = glob.trim_end_matches('/').strip_suffix(name)?;
+    matches.then(|| format!("{folder}.git"))
 }
 
 /// The operands of a filter or search, less its script or pattern.

@@ -23,6 +23,8 @@ pub struct Scope {
     pub dir_if_cd_failed: Option<PathBuf>,
     /// `set -e`.
     pub stops_on_error: bool,
+    /// `shopt -s dotglob`, or zsh's `setopt globdots`.
+    pub globs_hidden_files: bool,
     /// A variable that the script does not set still has a value: it sourced a file, or ran `set -u`.
     pub trusts_variables: bool,
     /// The variables that an outer shell has already expanded, to nothing, in the text at hand.
