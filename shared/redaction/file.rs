@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::known::{Known, KnownValue, learn};
 use super::literal::Cursor;
 use super::name::{Meaning, Name};
-use super::{Finder, Secret, named, private_key, value, words};
+use super::{Finder, Secret, manifest, named, private_key, value, words};
 
 /// The values to hide everywhere, from a file that is secret by its path.
 pub(crate) fn in_secret_file(file_name: &str, text: &str) -> Vec<KnownValue> {
@@ -47,7 +47,7 @@ fn secrets(text: &[u8]) -> Vec<Secret> {
 fn doubtful_part(line: &[u8]) -> Option<Range<usize>> {
     let name = Name { meaning: Meaning::Password, is_variable: true };
     let random_word = || named::lone_value(line).filter(|word| words::is_random(&word.text(line)));
-    private_key::possible_material(line).or_else(|| {
+    private_key::possible_material(line).or_else(|| manifest::possible_data(line)).or_else(|| {
         let literal = named::value_field(Cursor { line, at: 0 }, named::REACH).or_else(random_word)?;
         Some(named::judge(name, &literal, line, "")?.range)
     })

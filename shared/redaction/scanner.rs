@@ -7,7 +7,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use serde::Deserialize;
 
 use super::named::{self, Awaited, Outcome};
-use super::{Secret, SecretPattern, name};
+use super::{Secret, SecretPattern, manifest, name};
 
 const BUILT_IN: &str = include_str!("../../policies/secret-patterns.toml");
 const LONG_STREAM: usize = 128 << 10;
@@ -17,7 +17,7 @@ pub(super) static SCANNER: LazyLock<Scanner> = LazyLock::new(Scanner::new);
 
 pub(super) struct Scanner {
     patterns: Vec<SecretPattern>,
-    /// For each keyword, the index of its pattern. The keywords of names come after these.
+    /// For each keyword, the index of its pattern. The keywords of names and manifests come after these.
     owners: Vec<usize>,
     quick_to_build: AhoCorasick,
     /// Takes longer to build than a usual answer takes to scan, so it waits for a long stream.
@@ -84,6 +84,7 @@ impl Scanner {
 
 fn automaton(patterns: &[SecretPattern], kind: AhoCorasickKind) -> AhoCorasick {
     let keywords = patterns.iter().flat_map(|pattern| &pattern.keywords).map(String::as_str).chain(name::KEYWORDS);
+    let keywords = keywords.chain([manifest::KEYWORD]);
     let built = AhoCorasick::builder().kind(Some(kind)).ascii_case_insensitive(true).build(keywords);
     built.expect("the keywords are few and short")
 }

@@ -2,6 +2,7 @@
 
 mod fragments;
 mod known_values;
+mod manifests;
 mod rates;
 
 use curbs::output::{redact, secret_kind};
