@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use anyhow::Result;
 use curbs::files::without_dots;
 use curbs::git::{Repo, path_of, records};
-use curbs::state::lint::start_of_work;
+use curbs::state::tests::start_of_work;
 use curbs::tasks::package;
 
 /// Folders of other people's code, or of what tools leave, even where git does not ignore them.
@@ -38,7 +38,7 @@ impl Files {
                 };
                 let mut new = paths(&["ls-files", "-z", "--others", "--exclude-standard"])?;
                 all = &paths(&["ls-files", "-z"])? | &new;
-                new.extend(match start_of_work(repo)? {
+                new.extend(match start_of_work(repo, None)? {
                     Some(start) => paths(&["diff", "-z", "--name-only", "--no-renames", &start, "--"])?,
                     None => all.clone(),
                 });

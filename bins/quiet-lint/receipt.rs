@@ -76,8 +76,6 @@ pub fn record(end: &SessionEnd, before: &Snapshot, after: &Snapshot, report: &mu
     let (run, line, tree) = (end.name.clone(), report.headline(), checked.or(before.tree.as_ref()).map(Tree::digest));
     let record = Record { run, line, finished: Timestamp::now(), partial: report.partial, tree };
     if let Err(error) = end.save(report).and_then(|()| record.save(&end.store)) {
-        // An earlier run's verdict must not pass for this one's.
-        let earlier = if Record::remove(&end.store).is_ok() { "" } else { ", and an earlier one still is" };
-        report.notes.push(format!("this run is not on record{earlier}: {error:#}"));
+        report.notes.push(Record::forget(&end.store, &error));
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use curbs::failures::Detail;
 use curbs::job::SavedLog;
-use curbs::output::{self, Colour, Page, Store};
+use curbs::output::{self, Colour, Page};
 use curbs::policy::Policy;
 use curbs::state::lint::AREA;
 use curbs::state::tests::Record;
@@ -23,9 +23,7 @@ pub struct Shown {
 
 pub fn last_run(policy: &Policy, text: Option<String>, own_command: String) -> Result<Shown> {
     let never_ran = || Error::no_answer("no run of quiet-lint is on record").hint(format!("run `{own_command}`"));
-    let store = Store::open(policy.project(), AREA)?.ok_or_else(never_ran)?;
-    let name = Record::load(&store)?.ok_or_else(never_ran)?.run;
-    let report: Report = store.load(&format!("{name}.json"))?.ok_or_else(never_ran)?;
+    let (report, (store, name)) = Record::load_report(policy, AREA)?.ok_or_else(never_ran)?;
     let mut report = Report { own_command, ..report };
     if let Some(text) = &text {
         report.findings.retain(|finding| finding.text().contains(text));

@@ -65,9 +65,7 @@ pub fn run(policy: &Policy, options: &Options, own_command: String) -> Result<Re
     let tree = tested.as_ref().map(|tested| tested.digest());
     let saved = history.save(policy, &end.store, tested.as_ref(), &mut report).and_then(|()| save(&end, &report, tree));
     if let Err(error) = saved {
-        // An earlier run's verdict must not pass for this one's.
-        let earlier = if Record::remove(&end.store).is_ok() { "" } else { ", and an earlier one still is" };
-        report.notes.push(format!("this run is not on record{earlier}: {error:#}"));
+        report.notes.push(Record::forget(&end.store, &error));
     }
     if options.show_output && report.printed.is_empty() {
         report.log_lines = SavedLog::read(&end.store, &end.name).ok();

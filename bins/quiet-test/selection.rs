@@ -106,9 +106,9 @@ impl Selection {
         let names =
             |lists: &[String]| lists.iter().flat_map(|list| list.split_whitespace()).map(String::from).collect();
         let build = Build {
-            features: names(&options.features),
-            all_features: options.all_features,
-            no_default_features: options.no_default_features,
+            features: names(&options.cargo.features),
+            all_features: options.cargo.all_features,
+            no_default_features: options.cargo.no_default_features,
             release: options.release,
             tags: names(&options.tags),
             race: options.race,

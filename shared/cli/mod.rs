@@ -78,6 +78,23 @@ impl DirFlag {
     }
 }
 
+// The flags that choose cargo's features.
+#[doc(hidden)]
+#[derive(Args, Default, PartialEq, Eq)]
+pub struct CargoFeatures {
+    /// Cargo features to turn on
+    #[arg(short = 'F', long, value_name = "LIST", value_delimiter = ',')]
+    pub features: Vec<String>,
+
+    /// Turn on every cargo feature
+    #[arg(long)]
+    pub all_features: bool,
+
+    /// Turn off cargo's default features
+    #[arg(long)]
+    pub no_default_features: bool,
+}
+
 /// Reads `--since`: an age, or a date or time, which is in UTC unless it has an offset.
 pub fn since(text: &str) -> Result<Timestamp, &'static str> {
     let now = Timestamp::now().to_zoned_datetime(TimeZone::UTC);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use clap::{ArgAction, Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
 
-use super::{DirFlag, OutputFlags};
+use super::{CargoFeatures, DirFlag, OutputFlags};
 use crate::Error;
 
 /// Run the linters, type checkers and build: one line for a pass, grouped findings otherwise
@@ -70,17 +70,8 @@ pub struct Options {
     #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u32).range(1..))]
     pub timeout: Option<u32>,
 
-    /// Cargo features to turn on
-    #[arg(short = 'F', long, value_name = "LIST", value_delimiter = ',')]
-    pub features: Vec<String>,
-
-    /// Turn on every cargo feature
-    #[arg(long)]
-    pub all_features: bool,
-
-    /// Turn off cargo's default features
-    #[arg(long)]
-    pub no_default_features: bool,
+    #[command(flatten)]
+    pub cargo: CargoFeatures,
 
     /// Go build tags to turn on
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
@@ -154,7 +145,7 @@ impl Options {
             name.starts_with(|c: char| c.is_alphanumeric() || c == '_')
                 && name.chars().all(|c| c.is_alphanumeric() || "_-./+".contains(c))
         };
-        match self.features.iter().chain(&self.tags).find(|name| !is_name(name)) {
+        match self.cargo.features.iter().chain(&self.tags).find(|name| !is_name(name)) {
             Some(other) => bail!(passthrough(other)),
             None => Ok(()),
         }
@@ -162,9 +153,9 @@ impl Options {
 
     /// The flags that choose cargo's features.
     pub fn cargo_flags(&self) -> Vec<String> {
-        let mut flags: Vec<_> = self.features.iter().map(|feature| format!("--features={feature}")).collect();
-        flags.extend(self.all_features.then(|| "--all-features".into()));
-        flags.extend(self.no_default_features.then(|| "--no-default-features".into()));
+        let mut flags: Vec<_> = self.cargo.features.iter().map(|feature| format!("--features={feature}")).collect();
+        flags.extend(self.cargo.all_features.then(|| "--all-features".into()));
+        flags.extend(self.cargo.no_default_features.then(|| "--no-default-features".into()));
         flags
     }
 }

@@ -8,6 +8,7 @@ mod finish;
 mod path;
 mod saved_log;
 mod session;
+mod verdict;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -25,6 +26,7 @@ pub use finish::{Finish, describe, reason};
 pub use path::{path_with, path_with_packages};
 pub use saved_log::SavedLog;
 pub use session::{Session, SessionEnd, withheld_variables};
+pub use verdict::{Verdict, show_whole};
 
 /// A longer line of output is clipped.
 pub const MAX_LINE: usize = 256 << 10;

@@ -6,7 +6,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::tests::{Last, Receipts, Record, Tree, fork_point, last_in, whole_project_command};
+use super::tests::{Last, Receipts, Tree, last_in, start_of_work, whole_project_command, why_no_receipt};
 use crate::Exit;
 use crate::git::{Repo, quoted};
 use crate::output::{Colour, Page, Report, Store, words};
@@ -35,33 +35,20 @@ pub fn coverage(policy: &Policy, repo: &Repo) -> Result<Coverage> {
     if receipts.covers(&tree) {
         return covered("a full lint pass covers this working tree");
     }
-    let base = repo.head()?.map(|head| fork_point(repo, &head, receipts.anchor.as_deref())).transpose()?;
+    let base = start_of_work(repo, receipts.anchor.as_deref())?;
     let committed = Tree::committed(repo, policy, base.as_deref())?;
-    let changed: Vec<_> = tree.changes(&committed).map(quoted).collect();
-    if tree.changes(&committed).all(is_markdown) {
+    let changed: Vec<_> = tree.changes(&committed).collect();
+    if changed.iter().copied().all(is_markdown) {
         return covered("nothing that needs a check has changed");
     }
-    let reason = match store.and_then(|store| Record::load(&store).ok().flatten()) {
-        None => "quiet-lint has not run".into(),
-        Some(last) if last.tree != Some(tree.digest()) => "files have changed since the last run".into(),
-        Some(last) if last.partial => "the last run was partial".into(),
-        Some(last) if last.line.starts_with("PASS") => {
-            "the last run left no receipt, or a later one did not end".into()
-        }
-        Some(last) => format!("the last run said: {}", last.line),
-    };
+    let reason = why_no_receipt(store, &tree.digest(), "quiet-lint has not run");
     let next = format!("run `{}`, and fix what it finds", whole_project_command(policy, "quiet-lint"));
-    Ok(Coverage { covered: false, reason, changed, next: Some(next) })
+    Ok(Coverage { covered: false, reason, changed: changed.into_iter().map(quoted).collect(), next: Some(next) })
 }
 
 /// The last run in this project.
 pub fn last(policy: &Policy) -> Result<Option<Last>> {
     last_in(policy, AREA)
-}
-
-/// The commit at which the work in hand began. `None` before the first commit.
-pub fn start_of_work(repo: &Repo) -> Result<Option<String>> {
-    repo.head()?.map(|head| fork_point(repo, &head, None)).transpose()
 }
 
 impl Report for Coverage {

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use curbs::failures::Failure;
+pub use curbs::job::Verdict;
 use serde::{Deserialize, Serialize};
 
 use crate::finding::{Finding, Severity};
@@ -15,15 +16,6 @@ use crate::outcome::Outcome;
 use crate::plan::Plan;
 
 pub const NO_CHECK: &str = "no check is configured here; add a `lint` task, or name one with --checker";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    Pass,
-    Fail,
-    /// There is no trustworthy result.
-    Error,
-}
 
 #[derive(Serialize, Deserialize)]
 pub struct CheckResult {

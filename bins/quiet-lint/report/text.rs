@@ -85,17 +85,11 @@ impl output::Report for Report {
     }
 
     fn exit(&self) -> Exit {
-        match self.verdict {
-            Verdict::Pass => Exit::Done,
-            Verdict::Fail => Exit::No,
-            Verdict::Error => Exit::NoAnswer,
-        }
+        self.verdict.exit()
     }
 
-    /// The rest is on record, so seeing it takes no second run.
     fn whole(&self) -> String {
-        let json = if curbs::invocation::has_flag("--json") { " --json" } else { "" };
-        format!("{} show{json} --budget 0", self.own_command)
+        curbs::job::show_whole(&self.own_command)
     }
 
     fn verdict_colour(&self) -> Option<Colour> {

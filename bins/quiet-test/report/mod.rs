@@ -11,6 +11,7 @@ use anyhow::{Context, Result};
 use curbs::Error;
 use curbs::failures::Failure;
 use curbs::job::SavedLog;
+pub use curbs::job::Verdict;
 use curbs::output::Store;
 use curbs::policy::Policy;
 use curbs::policy::tests::Quarantined;
@@ -22,15 +23,6 @@ use crate::plan::Plan;
 use crate::selection::{Build, Selection, TestId};
 use crate::suites::Suite;
 use crate::tally::Tally;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Verdict {
-    Pass,
-    Fail,
-    #[default]
-    Error,
-}
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -137,9 +129,7 @@ impl Report {
     /// The last run's report, and its name in the store.
     pub fn load_last(policy: &Policy) -> Result<(Self, (Store, String))> {
         let none = || Error::no_answer("no test run is on record in this project").hint("run `quiet-test` first");
-        let store = Store::open(policy.project(), AREA)?.with_context(none)?;
-        let name = Record::load(&store)?.with_context(none)?.run;
-        Ok((store.load(&format!("{name}.json"))?.with_context(none)?, (store, name)))
+        Record::load_report(policy, AREA)?.with_context(none)
     }
 
     pub fn add(&mut self, suite: &Suite, selection: &Selection, mut tally: Tally, quarantine: &[Quarantined]) {

@@ -6,7 +6,7 @@ mod foreign_flags;
 
 use clap::{ArgAction, Args, CommandFactory, Parser, Subcommand, value_parser};
 
-use super::{DirFlag, OutputFlags};
+use super::{CargoFeatures, DirFlag, OutputFlags};
 use crate::policy::tests::TestRunner;
 #[allow(deprecated)]
 pub use first_options::{Cli, Run};
@@ -111,17 +111,8 @@ pub struct Options {
     #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u32).range(1..))]
     pub timeout: Option<u32>,
 
-    /// Cargo features to turn on
-    #[arg(short = 'F', long, value_name = "LIST", value_delimiter = ',')]
-    pub features: Vec<String>,
-
-    /// Turn on every cargo feature
-    #[arg(long)]
-    pub all_features: bool,
-
-    /// Turn off cargo's default features
-    #[arg(long)]
-    pub no_default_features: bool,
+    #[command(flatten)]
+    pub cargo: CargoFeatures,
 
     /// Only the unit tests of cargo's libraries
     #[arg(long)]

@@ -62,20 +62,25 @@ pub fn coverage(policy: &Policy, repo: &Repo) -> Result<Coverage> {
         coverage.reason = "nothing that needs a test has changed".into();
         return Ok(coverage);
     }
-    let last = store.and_then(|store| Record::load(&store).ok().flatten());
-    let (reason, next) = why_invalid.unwrap_or_else(|| (why_untested(last, &digest), full_run_hint(policy)));
+    let (reason, next) =
+        why_invalid.unwrap_or_else(|| (why_no_receipt(store, &digest, "no test has run"), full_run_hint(policy)));
     Ok(Coverage { covered: false, reason, next: Some(next), ..coverage })
 }
 
 /// The paths in `tree` that differ from where the work in hand began.
 #[doc(hidden)]
 pub fn changed_paths(policy: &Policy, repo: &Repo, tree: &Tree) -> Result<Vec<PathBuf>> {
-    let base = repo.head()?.map(|head| fork_point(repo, &head, None)).transpose()?;
+    let base = start_of_work(repo, None)?;
     Ok(tree.changes(&Tree::committed(repo, policy, base.as_deref())?).map(Path::to_owned).collect())
 }
 
-/// The commit at which the work in hand began.
-pub(in crate::state) fn fork_point(repo: &Repo, head: &str, anchor: Option<&str>) -> Result<String> {
+/// The commit at which the work in hand began. `None` before the first commit.
+#[doc(hidden)]
+pub fn start_of_work(repo: &Repo, anchor: Option<&str>) -> Result<Option<String>> {
+    repo.head()?.map(|head| fork_point(repo, &head, anchor)).transpose()
+}
+
+fn fork_point(repo: &Repo, head: &str, anchor: Option<&str>) -> Result<String> {
     let present = repo.read(["for-each-ref", "--format=%(refname)"].iter().chain(&MAIN_BRANCHES))?;
     let present = String::from_utf8_lossy(&present);
     let trunk = MAIN_BRANCHES.into_iter().find(|trunk| present.lines().any(|name| name == *trunk));
@@ -117,9 +122,10 @@ fn entries_missing_from(repo: &Repo, commit: Option<&str>, entries: &[Quarantine
     Ok(entries.iter().filter(|entry| !is_committed(entry)).cloned().collect())
 }
 
-fn why_untested(last: Option<Record>, digest: &str) -> String {
-    match last {
-        None => "no test has run".into(),
+/// Why the last run left no receipt for the tree that has this digest.
+pub(in crate::state) fn why_no_receipt(store: Option<Store>, digest: &str, if_never_run: &str) -> String {
+    match store.and_then(|store| Record::load(&store).ok().flatten()) {
+        None => if_never_run.into(),
         Some(last) if last.tree.as_deref() != Some(digest) => "files have changed since the last run".into(),
         Some(last) if last.partial => "the last run was partial".into(),
         Some(last) if last.line.starts_with("PASS") => {

@@ -10,10 +10,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use jiff::Timestamp;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use coverage::{Coverage, changed_paths, coverage};
-pub(super) use coverage::{fork_point, whole_project_command};
+pub use coverage::{Coverage, changed_paths, coverage, start_of_work};
+pub(super) use coverage::{whole_project_command, why_no_receipt};
 pub use receipts::Receipts;
 pub use tree::Tree;
 
@@ -43,10 +44,20 @@ impl Record {
         store.save(LAST, self)
     }
 
-    /// Forgets the last run, for when a later one cannot take its place.
+    /// Forgets the last run, whose verdict must not pass for that of a later one which could not be
+    /// saved. Gives the note for the later run's report.
     #[doc(hidden)]
-    pub fn remove(store: &Store) -> Result<()> {
-        store.remove(LAST)
+    pub fn forget(store: &Store, why_not_saved: &anyhow::Error) -> String {
+        let earlier = if store.remove(LAST).is_ok() { "" } else { ", and an earlier one still is" };
+        format!("this run is not on record{earlier}: {why_not_saved:#}")
+    }
+
+    /// The report of the last run in `.curbs/AREA`, with its store and its name there.
+    #[doc(hidden)]
+    pub fn load_report<T: DeserializeOwned>(policy: &Policy, area: &str) -> Result<Option<(T, (Store, String))>> {
+        let Some(store) = Store::open(policy.project(), area)? else { return Ok(None) };
+        let Some(Self { run, .. }) = Self::load(&store)? else { return Ok(None) };
+        Ok(store.load(&format!("{run}.json"))?.map(|report| (report, (store, run))))
     }
 
     pub fn load(store: &Store) -> Result<Option<Self>> {
