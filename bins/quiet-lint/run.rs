@@ -21,6 +21,9 @@ use crate::tasks;
 
 /// A task stops at its first failure, so a fix can bring new findings to light.
 const MAX_FIX_ROUNDS: usize = 3;
+/// A package manager may bring its lock file up to date while a task runs.
+const LOCK_FILE_ENDS: [&str; 8] =
+    [".lock", ".lockb", ".lockfile", "-lock.json", ".lock.json", "-lock.yaml", ".lock.hcl", "go.sum"];
 
 pub struct Run<'a> {
     pub session: Session<'a>,
@@ -52,8 +55,7 @@ pub fn run(policy: &Policy, options: &Options, own_command: String) -> Result<Re
     report.notes.extend(end.note.clone());
     let checked = after_fixes.as_ref().unwrap_or(&start);
     let now = checked.read_again(policy, was_stopped);
-    // A package manager may bring its lock file up to date.
-    let is_source = |path: &&Path| !path.to_string_lossy().contains("lock") && !path.ends_with("go.sum");
+    let is_source = |path: &&Path| !LOCK_FILE_ENDS.iter().any(|end| path.to_string_lossy().ends_with(end));
     if !plan.tasks.is_empty() && checked.edits_until(&now).iter().any(is_source) {
         report
             .problems

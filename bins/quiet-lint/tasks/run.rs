@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 use curbs::job::{Logged, describe, path_with_packages, reason};
+use curbs::output::{sanitize, words};
 use curbs::process::Spawn;
 use curbs::tasks::{Step, Task, Tool};
 use regex::Regex;
@@ -58,7 +59,7 @@ pub fn run(job: &mut CheckJob<'_, '_>, own: &OwnTask) -> Result<Vec<Outcome>> {
     };
     let mut outcomes = Vec::new();
     for step in steps.iter().filter(|step| is_wanted(job.plan, &own.dir, step)) {
-        job.outcome = Outcome::new(format!("`{}`", curbs::output::words::clip(&step.text, 60)));
+        job.outcome = Outcome::new(format!("`{}`", words::clip(&sanitize(&step.text), 60)));
         job.reach = reach_of(&step.words);
         // Older versions of gofmt print the differences and succeed.
         let is_formatter = step.words.iter().any(|word| word == "-d");
@@ -127,7 +128,7 @@ fn judge(job: &mut CheckJob<'_, '_>, spawn: Spawn, dir: &Path, findings_fail: bo
     let outcome = &mut job.outcome;
     let errors = outcome.counts.errors + outcome.elsewhere.errors;
     if let Some(line) = reader.missing {
-        let line = curbs::output::words::clip(&curbs::output::sanitize(&line), 200);
+        let line = words::clip(&sanitize(&line), 200);
         outcome.problem = Some(format!("{} may not have run its checks ({line})", outcome.label));
     } else if reader.has_crashed || status.code().is_none_or(|code| code >= 126) {
         job.no_result(&if status.success() { "crashed, and hid that".into() } else { describe(status) }, &finish);

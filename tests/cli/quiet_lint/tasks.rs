@@ -74,6 +74,27 @@ fn an_edit_that_a_script_hides_is_named_and_leaves_no_receipt() {
 }
 
 #[test]
+fn a_task_may_update_a_lock_file_but_no_source_with_a_name_like_one() {
+    for (file, exit) in [("uv.lock", 0), ("package-lock.json", 0), ("clock.py", 4), ("lock.py", 4), ("blocks/a.py", 4)]
+    {
+        let sandbox = with_makefile(&format!("lint:\n\t@echo more >> {file}\n"));
+        sandbox.write(file, "");
+        sandbox.sh("git add .; git commit -qm file");
+        sandbox.run("quiet-lint").expect(exit).has("changed while the checks ran").has(file);
+    }
+}
+
+#[test]
+fn a_secret_in_a_step_is_hidden_before_the_step_is_shortened() {
+    let (padding, token) = ("x".repeat(32), format!("ghp_{}", "a1B2c3D4e5F6".repeat(3)));
+    let sandbox = with_makefile(&format!("lint:\n\tfirst\n\tsecond {padding} {token}\n"));
+    sandbox.stub("first", "");
+    sandbox.stub("second", "");
+    sandbox.run("quiet-lint cart.py").expect(0).has(&padding).lacks("a1B2");
+    assert!(!sandbox.sh("cat .curbs/lint/*").contains("a1B2"));
+}
+
+#[test]
 fn a_failure_in_another_file_does_not_hide_the_tasks_later_steps() {
     let sandbox = with_makefile("lint:\n\tfirst\n\tsecond\n");
     sandbox.stub("first", "echo 'tax.py:1: old fault'; exit 1");
