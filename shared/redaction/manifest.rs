@@ -43,11 +43,7 @@ impl Manifest {
             return None;
         }
         let is_version = line.ends_with(b"apiVersion: v1") || line.ends_with(br#""apiVersion": "v1","#);
-        if is_version && !matches!(self, Self::BeforeData { .. }) {
-            *self = Self::AfterVersion;
-            return None;
-        }
-        if *self == Self::Outside {
+        if *self == Self::Outside && !is_version {
             return None;
         }
         let colon = memmem::find(line, b": ").or(line.ends_with(b":").then(|| line.len() - 1));
@@ -63,6 +59,7 @@ impl Manifest {
             (Self::Data { column, has_kind }, Some((start, _))) if start > column => {
                 return value_after(line, key?.end, has_kind);
             }
+            (before, _) if is_version && !matches!(before, Self::BeforeData { .. }) => Self::AfterVersion,
             (before, Some((column, b"data" | b"stringData"))) => {
                 let has_kind = matches!(before, Self::BeforeData { .. } | Self::Data { has_kind: true, .. });
                 Self::Data { column, has_kind }

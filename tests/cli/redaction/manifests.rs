@@ -63,6 +63,12 @@ fn the_copy_in_the_last_applied_annotation_is_hidden() {
 }
 
 #[test]
+fn a_manifest_inside_a_secrets_data_does_not_end_that_data() {
+    let before = "kind: Secret\nstringData:\n  config: |\n    apiVersion: v1\n    clusters: []\n  smtp: ";
+    assert_eq!(redact(&format!("{before}{}\n", ENCODED[0])), format!("{before}[redacted]\n"));
+}
+
+#[test]
 fn a_config_maps_settings_stay() {
     let text = "apiVersion: v1\ndata:\n  LEVEL: info\n  MODE: readonly\n  STAGE: Production01\n  DB: shop2024prod\n  \
         COMMIT: 16380f3a9c0d4e5b8f7a6c1d2e3f4a5b6c7d8e9f\n  HOST: db.internal\nkind: ConfigMap\n";
