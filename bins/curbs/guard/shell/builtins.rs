@@ -39,7 +39,10 @@ impl Shell {
                 self.scope.trusts_variables |= is_on("-u", "nounset");
             }
             ("shopt" | "setopt" | "unsetopt", _) if operands.iter().any(|option| is_about_hidden_files(option)) => {
-                self.scope.globs_hidden_files = call.name == "setopt" || call.arguments.has("-s");
+                // With neither flag, shopt only asks.
+                let is_on = call.name == "setopt" || call.arguments.has("-s");
+                let is_off = call.name == "unsetopt" || call.arguments.has("-u");
+                self.scope.globs_hidden_files = (self.scope.globs_hidden_files || is_on) && !is_off;
             }
             ("test" | "[", _) => words.iter().for_each(|file| self.note_tested(file)),
             ("source" | ".", _) => {

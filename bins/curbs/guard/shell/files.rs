@@ -117,7 +117,8 @@ impl Shell {
 fn repository_matched_by(glob: &str) -> Option<String> {
     let name = last_name(glob);
     let matches = match name.strip_prefix("!(").and_then(|rest| rest.strip_suffix(')')) {
-        Some(spared) => !spared.split('|').any(|pattern| could_expand_to(pattern, ".git")),
+        // Only a pattern that is certain to match spares it.
+        Some(spared) => !spared.split('|').any(|pattern| curbs::text::wildcard::matches(pattern, ".git")),
         None => name != ".git" && could_expand_to(name, ".git"),
     };
     let folder = glob.trim_end_matches('/').strip_suffix(name)?;

@@ -50,13 +50,13 @@ impl Shell {
     pub(super) fn is_missing(&self, dir: &Path) -> bool {
         let Some(name) = dir.file_name().map(|name| name.to_string_lossy()) else { return false };
         let mut commands = self.steps.iter().filter(|step| step.words.first().is_some_and(|word| word != "cd"));
+        // A script that holds the `cd`, as after `sh -c`, has its commands among the steps.
+        let names_it = |word: &String| word.contains(&*name) && !word.contains("cd ") && !word.contains("pushd ");
         let is_vague = dir.to_string_lossy().contains(UNKNOWN) || name.contains(['*', '?', '$']);
         self.scope.place == Place::Here
             && !is_vague
             && !dir.is_dir()
-            && !commands.any(|step| {
-                step.words[1..].iter().any(|word| word.contains(&*name)) && !makes_no_folder(&step.words[0])
-            })
+            && !commands.any(|step| step.words[1..].iter().any(names_it) && !makes_no_folder(&step.words[0]))
     }
 }
 
