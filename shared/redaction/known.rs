@@ -130,6 +130,10 @@ fn in_environment() -> Vec<KnownValue> {
     let mut values = Vec::new();
     for (name, value) in std::env::vars_os() {
         let (name, value) = (name.to_string_lossy(), value.to_string_lossy());
+        // The shell's names for the current and the previous folder only look like a password's.
+        if matches!(&*name, "PWD" | "OLDPWD") && value.starts_with('/') {
+            continue;
+        }
         let has_secret_name = super::name::has_keyword(&name);
         values.extend(has_secret_name.then(|| KnownValue::of_setting(&name, &value)).flatten());
         if has_secret_name && value.contains('\n') || value.contains("://") && value.contains('@') {

@@ -52,3 +52,14 @@ fn a_secret_file_outside_the_project_is_not_read() {
     sandbox.sh(&format!("ln -s ../other.env .env; mkfifo .env.local; echo {} > guess.txt", HIDDEN[0]));
     sandbox.run("safe-git changes").expect(0).has(HIDDEN[0]);
 }
+
+#[test]
+fn the_current_folder_is_not_taken_for_a_password() {
+    let folder = "/tmp/Build_7/tmp.Xk3j9aB2qZ";
+    let sandbox = Sandbox::repository();
+    sandbox.write("notes.txt", format!("built in {folder}\n"));
+    for (name, is_shown) in [("PWD", true), ("OLDPWD", true), ("MYSQL_PWD", false)] {
+        let output = sandbox.command("safe-git changes").env(name, folder).run().all();
+        assert_eq!(output.contains(folder), is_shown, "{name}: {output}");
+    }
+}
