@@ -22,8 +22,8 @@ pub fn brief(request: &context::Brief) -> Result<Exit> {
     let brief = Brief {
         wrappers: commands::enabled_wrappers(&policy).iter().map(|row| row.name).filter(installed).collect(),
         recipes: listing(&policy).into(),
-        current: Current::gather(&policy),
         notes: NotesFile::read(policy.project()).map(|file| file.notes()).into(),
+        current: Current::gather(policy),
         dir: request.dir.clone(),
     };
     Output::new(request.output, BUDGET).print(&brief)

@@ -5,7 +5,6 @@ use std::time::Duration;
 use anyhow::Result;
 use curbs::cli::DirFlag;
 use curbs::git::{Repo, Status};
-use curbs::output::Store;
 use curbs::output::words::{self, one_line};
 use curbs::policy::Policy;
 use curbs::state::ci::{self, Fetched};
@@ -64,16 +63,14 @@ struct Ci {
 }
 
 impl Current {
-    pub fn gather(policy: &Policy) -> Self {
-        let git = Fact::from(status(policy));
+    pub fn gather(policy: Policy) -> Self {
+        let git = Fact::from(status(&policy));
         let head = git.value().and_then(|status| status.commit.as_ref());
         let compare = |fetched: Fetched| Ci { at_head: head.map(|head| *head == fetched.commit), fetched };
         let ci = ci::last(policy.project()).map(|fetched| fetched.map(compare)).into();
-        let lint = Store::open(policy.project(), lint::AREA).and_then(|store| match store {
-            Some(_) => lint::last(&Policy::load_at(policy.project().dir())?.counting_markdown()),
-            None => Ok(None),
-        });
-        Self { git, tests: tests::last(policy).into(), lint: lint.into(), ci }
+        let tests = tests::last(&policy).into();
+        let lint = lint::last(&policy.counting_markdown()).into();
+        Self { git, tests, lint, ci }
     }
 
     /// The records under `.curbs/` can be edited, so nothing in them may start a line.
