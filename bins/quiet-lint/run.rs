@@ -7,6 +7,7 @@ use curbs::Error;
 use curbs::cli::quiet_lint::Options;
 use curbs::job::{Session, withheld_variables};
 use curbs::policy::Policy;
+use curbs::policy::git::lists::is_lock_file;
 use curbs::state::lint::AREA;
 
 use crate::checkers::{Reach, Role};
@@ -21,9 +22,6 @@ use crate::tasks;
 
 /// A task stops at its first failure, so a fix can bring new findings to light.
 const MAX_FIX_ROUNDS: usize = 3;
-/// A package manager may bring its lock file up to date while a task runs.
-const LOCK_FILE_ENDS: [&str; 8] =
-    [".lock", ".lockb", ".lockfile", "-lock.json", ".lock.json", "-lock.yaml", ".lock.hcl", "go.sum"];
 
 pub struct Run<'a> {
     pub session: Session<'a>,
@@ -55,8 +53,7 @@ pub fn run(policy: &Policy, options: &Options, own_command: String) -> Result<Re
     report.notes.extend(end.note.clone());
     let checked = after_fixes.as_ref().unwrap_or(&start);
     let now = checked.read_again(policy, was_stopped);
-    let is_source = |path: &&Path| !LOCK_FILE_ENDS.iter().any(|end| path.to_string_lossy().ends_with(end));
-    if !plan.tasks.is_empty() && checked.edits_until(&now).iter().any(is_source) {
+    if !plan.tasks.is_empty() && !checked.edits_until(&now).into_iter().all(is_lock_file) {
         report
             .problems
             .push("files were edited while the project's task ran, perhaps by the task; run it again".into());

@@ -11,6 +11,7 @@ use crate::text::wildcard;
 #[serde(deny_unknown_fields)]
 struct Lists {
     harmless_config: Vec<String>,
+    lock_files: Vec<String>,
     generated: Vec<String>,
     ci_definitions: Vec<String>,
 }
@@ -31,8 +32,15 @@ pub(in crate::policy) fn is_ci_definition(path: &Path) -> bool {
     any_matches(&LISTS.ci_definitions, &format!("/{}", path.display()))
 }
 
+/// The case must match too, since an edit to a lock file is excused.
+pub fn is_lock_file(path: &Path) -> bool {
+    let path = format!("/{}", path.display());
+    LISTS.lock_files.iter().any(|pattern| wildcard::matches(pattern, &path))
+}
+
 pub fn is_generated(path: &Path) -> bool {
-    any_matches(&LISTS.generated, &format!("/{}", path.display()))
+    let path = format!("/{}", path.display());
+    any_matches(&LISTS.lock_files, &path) || any_matches(&LISTS.generated, &path)
 }
 
 fn any_matches(patterns: &[String], text: &str) -> bool {

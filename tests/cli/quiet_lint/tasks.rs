@@ -75,8 +75,9 @@ fn an_edit_that_a_script_hides_is_named_and_leaves_no_receipt() {
 
 #[test]
 fn a_task_may_update_a_lock_file_but_no_source_with_a_name_like_one() {
-    for (file, exit) in [("uv.lock", 0), ("package-lock.json", 0), ("clock.py", 4), ("lock.py", 4), ("blocks/a.py", 4)]
-    {
+    let lock_files = ["uv.lock", "package-lock.json", "go.sum"].map(|file| (file, 0));
+    let sources = ["clock.py", "lock.py", "blocks/a.py", "algo.sum"].map(|file| (file, 4));
+    for (file, exit) in lock_files.into_iter().chain(sources) {
         let sandbox = with_makefile(&format!("lint:\n\t@echo more >> {file}\n"));
         sandbox.write(file, "");
         sandbox.sh("git add .; git commit -qm file");
